@@ -5,6 +5,7 @@ import io.reconengine.platform.EngineVersion;
 import io.reconengine.report.JsonRow;
 import io.reconengine.report.JsonSummary;
 import io.reconengine.source.Snapshot;
+import java.util.Optional;
 
 /** The rows that put a run and its pairs on record. */
 record AuditRows(RunRecord run) {
@@ -28,7 +29,10 @@ record AuditRows(RunRecord run) {
         .json();
   }
 
-  JsonObject auditRow(PairRecord record, long tableId) {
+  /** The earlier pass is the pair's last before this run. */
+  JsonObject auditRow(PairRecord record, long tableId, Optional<LastPasses.Pass> earlierPass) {
+    Optional<LastPasses.Pass> lastPass =
+        record.passed() ? Optional.of(new LastPasses.Pass(tableId, run.reconId())) : earlierPass;
     return JsonSummary.of(record.result())
         .with("recon_id", run.reconId())
         .with("recon_table_id", tableId)
@@ -47,6 +51,7 @@ record AuditRows(RunRecord run) {
         .with("start_ts", record.effort().start())
         .with("end_ts", record.effort().end())
         .with("store_values", record.storeValues())
+        .with("last_pass", lastPass.map(RecordJson::write))
         .with("layout", record.layout().map(RecordJson::write))
         .json();
   }

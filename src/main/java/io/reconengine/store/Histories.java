@@ -2,19 +2,17 @@ package io.reconengine.store;
 
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.concat;
-import static org.apache.spark.sql.functions.max_by;
 import static org.apache.spark.sql.functions.row_number;
 import static org.apache.spark.sql.functions.struct;
 
-import io.reconengine.error.Names;
 import io.reconengine.result.PairHistory;
 import io.reconengine.result.RecordedPair;
 import io.reconengine.result.RecordedRun;
 import io.reconengine.result.Status;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,13 +29,19 @@ import org.jspecify.annotations.Nullable;
 public record Histories(ResultTables tables) {
   private static final int RUNS_A_PAIR = 10;
 
-  /** A pair's place in a run. */
+  private record Place(String reconId, String tablePair) {}
+
+  /** A pair as a run planned it. */
   private record Slot(
       String tablePair,
       String reportType,
       String reconId,
       @Nullable String label,
       long startMicros) {
+    Place place() {
+      return new Place(reconId, tablePair);
+    }
+
     Instant start() {
       return Instant.EPOCH.plus(startMicros, ChronoUnit.MICROS);
     }
@@ -58,8 +62,7 @@ public record Histories(ResultTables tables) {
             .filter(pair -> lastPass(pair.getValue()).isEmpty())
             .map(Map.Entry::getKey)
             .toList();
-    List<PairHistory.Entry> earlierPasses =
-        unpassed.isEmpty() ? List.of() : entries(lastPasses(unpassed, until));
+    List<PairHistory.Entry> earlierPasses = entries(lastPasses(unpassed, until));
     Map<String, PairHistory.Change> changes =
         new Changes(new StoredDifferences(tables)).of(byPair.values());
     return names.stream()
@@ -84,8 +87,7 @@ public record Histories(ResultTables tables) {
     List<Slot> recent =
         newest(
             slots(names, until)
-                .where(col("start_ts").geq(PastRuns.timestamp(until.minus(PastRuns.RECENT)))),
-            RUNS_A_PAIR);
+                .where(col("start_ts").geq(PastRuns.timestamp(until.minus(PastRuns.RECENT)))));
     Map<String, Long> counts =
         recent.stream().collect(Collectors.groupingBy(Slot::tablePair, Collectors.counting()));
     // A pair that runs seldom still needs its run before.
@@ -94,33 +96,19 @@ public record Histories(ResultTables tables) {
         ? recent
         : Stream.concat(
                 recent.stream().filter(slot -> !seldom.contains(slot.tablePair())),
-                newest(slots(seldom, until), RUNS_A_PAIR).stream())
+                newest(slots(seldom, until)).stream())
             .toList();
   }
 
   private List<Slot> lastPasses(List<String> names, Instant until) {
-    List<Row> passes =
-        tables
-            .read(ResultTable.AUDIT_LOG)
-            .where(isAmong("table_pair", names).and(col("status").equalTo(Names.of(Status.PASSED))))
-            .where(col("recon_table_id").lt(Recorder.leastTableId(until.plusSeconds(1))))
-            .groupBy("table_pair")
-            .agg(max_by(col("recon_id"), col("recon_table_id")))
-            .collectAsList();
-    if (passes.isEmpty()) {
-      return List.of();
-    }
-    // The first condition lets Delta skip the files of all other runs.
-    return newest(
-        slots(names, until)
-            .where(
-                isAmong(
-                    "recon_id", passes.stream().map(row -> row.getString(1)).distinct().toList()))
-            .where(
-                concat(col("recon_id"), col("table_pair"))
-                    .isin(
-                        passes.stream().map(row -> row.getString(1) + row.getString(0)).toArray())),
-        1);
+    Map<String, LastPasses.Pass> passes = new LastPasses(tables).of(names, until);
+    List<Place> places =
+        passes.entrySet().stream()
+            .map(pass -> new Place(pass.getValue().reconId(), pass.getKey()))
+            .toList();
+    return places.isEmpty()
+        ? List.of()
+        : RecordJson.collect(slots(names, until).where(isAtAny(places)), Slot.class);
   }
 
   private Dataset<Row> slots(List<String> names, Instant until) {
@@ -136,26 +124,23 @@ public record Histories(ResultTables tables) {
         .where(isAmong("table_pair", names));
   }
 
-  private static List<Slot> newest(Dataset<Row> slots, int count) {
+  private static List<Slot> newest(Dataset<Row> slots) {
     Column rank =
         row_number().over(Window.partitionBy("table_pair").orderBy(col("start_ts").desc()));
     return RecordJson.collect(
-        slots.select(col("*"), rank.as("rank")).where(col("rank").leq(count)), Slot.class);
+        slots.select(col("*"), rank.as("rank")).where(col("rank").leq(RUNS_A_PAIR)), Slot.class);
   }
 
   /** Newest first. A planned pair that is not in the audit log was not run. */
   private List<PairHistory.Entry> entries(List<Slot> slots) {
-    Map<List<String>, RecordedPair> results = new HashMap<>();
-    slots.stream()
-        .map(Slot::start)
-        .min(Comparator.naturalOrder())
-        .ifPresent(
-            oldest ->
-                audited(slots, oldest)
-                    .forEach(
-                        row ->
-                            results.put(
-                                List.of(row.reconId(), row.result().tablePair()), row.result())));
+    if (slots.isEmpty()) {
+      return List.of();
+    }
+    Map<Place, RecordedPair> results =
+        audited(slots).stream()
+            .collect(
+                Collectors.toMap(
+                    row -> new Place(row.reconId(), row.result().tablePair()), Audited::result));
     return slots.stream()
         .sorted(Comparator.comparing(Slot::start).reversed())
         .map(
@@ -165,13 +150,13 @@ public record Histories(ResultTables tables) {
                     slot.start(),
                     Optional.ofNullable(slot.label()),
                     results.getOrDefault(
-                        List.of(slot.reconId(), slot.tablePair()),
+                        slot.place(),
                         RecordedPair.notRun(
                             new RecordedRun.Planned(slot.tablePair(), slot.reportType())))))
         .toList();
   }
 
-  private List<Audited> audited(List<Slot> slots, Instant oldest) {
+  private List<Audited> audited(List<Slot> slots) {
     Column keysOnly =
         col("layout")
             .withField(
@@ -196,11 +181,8 @@ public record Histories(ResultTables tables) {
             .map(functions::col);
     return RecordJson.collect(
         new PastRuns(tables)
-            .auditSince(oldest)
-            .where(isAmong("recon_id", slots.stream().map(Slot::reconId).distinct().toList()))
-            .where(
-                concat(col("recon_id"), col("table_pair"))
-                    .isin(slots.stream().map(slot -> slot.reconId() + slot.tablePair()).toArray()))
+            .auditSince(Collections.min(slots.stream().map(Slot::start).toList()))
+            .where(isAtAny(slots.stream().map(Slot::place).toList()))
             .select(
                 col("recon_id"),
                 struct(
@@ -212,6 +194,14 @@ public record Histories(ResultTables tables) {
 
   private static Optional<PairHistory.Entry> lastPass(List<PairHistory.Entry> runs) {
     return runs.stream().filter(entry -> entry.result().is(Status.PASSED)).findFirst();
+  }
+
+  private static Column isAtAny(List<Place> places) {
+    // The first condition lets Delta skip the files of all other runs.
+    return isAmong("recon_id", places.stream().map(Place::reconId).distinct().toList())
+        .and(
+            concat(col("recon_id"), col("table_pair"))
+                .isin(places.stream().map(place -> place.reconId() + place.tablePair()).toArray()));
   }
 
   private static Column isAmong(String column, List<String> values) {

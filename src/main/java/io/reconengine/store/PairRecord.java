@@ -3,6 +3,7 @@ package io.reconengine.store;
 import io.reconengine.config.MetadataConfig;
 import io.reconengine.config.TablePair;
 import io.reconengine.result.RowLayout;
+import io.reconengine.result.Status;
 import io.reconengine.result.TableResult;
 import io.reconengine.source.Snapshot;
 import io.reconengine.source.TableName;
@@ -38,6 +39,10 @@ public record PairRecord(
 
   /** As much as is known of a side; an error may have come before it was opened or read. */
   public record SideRecord(Optional<TableName> name, Optional<Snapshot> snapshot) {}
+
+  boolean passed() {
+    return result.status() == Status.PASSED;
+  }
 
   long differingRows() {
     return result.findings().rows().map(rows -> rows.differing().total()).orElse(0L);

@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Future;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -72,6 +73,30 @@ public final class Recorder {
    * audit_log}.
    */
   public void record(List<PairRecord> batch) {
+    List<String> unpassed =
+        batch.stream()
+            .filter(record -> !record.passed())
+            .map(record -> record.pair().name())
+            .toList();
+    Future<Map<String, LastPasses.Pass>> search =
+        workers.start(() -> new LastPasses(tables).of(unpassed, run.start()));
+    appendFindings(batch);
+    Map<String, LastPasses.Pass> passes = Workers.result(search);
+    tables.append(
+        ResultTable.AUDIT_LOG,
+        batch.stream()
+            .map(
+                record ->
+                    new AuditRows(run)
+                        .auditRow(
+                            record,
+                            tableId(record),
+                            Optional.ofNullable(passes.get(record.pair().name()))))
+            .toList(),
+        Optional.empty());
+  }
+
+  private void appendFindings(List<PairRecord> batch) {
     Instant now = Instant.now();
     Map<ResultTable, List<JsonObject>> rows = new EnumMap<>(ResultTable.class);
     for (PairRecord record : batch) {
@@ -94,10 +119,6 @@ public final class Recorder {
                 appends.add(() -> tables.append(ResultTable.DIFFERENCES, frame, Optional.empty())));
     rows.forEach((table, some) -> appends.add(() -> tables.append(table, some, Optional.empty())));
     workers.forEach(appends, Runnable::run);
-    tables.append(
-        ResultTable.AUDIT_LOG,
-        batch.stream().map(record -> new AuditRows(run).auditRow(record, tableId(record))).toList(),
-        Optional.empty());
   }
 
   private Dataset<Row> differences(PairRecord record, Instant now) {

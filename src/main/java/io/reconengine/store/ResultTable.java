@@ -30,7 +30,7 @@ public enum ResultTable {
       source_snapshot STRUCT<description STRING, consistent BOOLEAN>,
       target_snapshot STRUCT<description STRING, consistent BOOLEAN>,
       engine_version STRING, label STRING, run_by STRING, start_ts TIMESTAMP, end_ts TIMESTAMP,
-      store_values STRING,
+      store_values STRING, last_pass STRUCT<recon_table_id BIGINT, recon_id STRING>,
       layout STRUCT<target_table STRING, target_filter STRING, filtered BOOLEAN, keyed BOOLEAN,
         source_zone STRING, target_zone STRING, unread_columns ARRAY<STRING>,
         columns ARRAY<STRUCT<name STRING, target_name STRING, source_type STRING, target_type STRING,

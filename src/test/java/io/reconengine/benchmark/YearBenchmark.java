@@ -23,7 +23,7 @@ import org.apache.spark.sql.SparkSession;
 /** A results folder on its third night against one that holds a year. */
 record YearBenchmark(Lake lake) {
   private static final int PAIRS = 5;
-  private static final int TURNS = 3;
+  private static final int TURNS = 7;
 
   void run() {
     Path young = Scratchpad.folder("young");

@@ -230,8 +230,9 @@ final class RecordCommandsTest {
             .formatted(SparkSql.deltaPath(file("other/runs"))));
     SPARK.sql(
         """
-        insert into %s (recon_id, recon_table_id, table_pair, report_type, status)
-        values ('old', shiftleft(unix_seconds(timestamp'2020-01-01'), 30), 'healed', 'data', 'passed')"""
+        insert into %s (recon_id, recon_table_id, table_pair, report_type, status, last_pass)
+        select 'old', id, 'healed', 'data', 'passed', (id, 'old')
+        from values (shiftleft(unix_seconds(timestamp'2020-01-01'), 30)) t(id)"""
             .formatted(SparkSql.deltaPath(file("other/audit_log"))));
 
     Printed history = command(elsewhere(), "history");

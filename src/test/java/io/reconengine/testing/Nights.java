@@ -22,12 +22,22 @@ public final class Nights {
   public static void add(SparkSession spark, Path results, int nearest, int furthest) {
     Map<String, Column> earlier =
         Map.of(
-            "recon_id", expr("md5(recon_id || night)"),
-            "recon_table_id", expr("recon_table_id - night * " + IDS_A_DAY),
-            "rule_id", expr("rule_id - night * " + IDS_A_DAY),
-            "start_ts", expr("start_ts - make_dt_interval(night)"),
-            "end_ts", expr("end_ts - make_dt_interval(night)"),
-            "inserted_ts", expr("inserted_ts - make_dt_interval(night)"));
+            "recon_id",
+            expr("md5(recon_id || night)"),
+            "recon_table_id",
+            expr("recon_table_id - night * " + IDS_A_DAY),
+            "last_pass",
+            expr(
+                "if(last_pass is null, null, struct(last_pass.recon_table_id - night * %d as recon_table_id, md5(last_pass.recon_id || night) as recon_id))"
+                    .formatted(IDS_A_DAY)),
+            "rule_id",
+            expr("rule_id - night * " + IDS_A_DAY),
+            "start_ts",
+            expr("start_ts - make_dt_interval(night)"),
+            "end_ts",
+            expr("end_ts - make_dt_interval(night)"),
+            "inserted_ts",
+            expr("inserted_ts - make_dt_interval(night)"));
     for (ResultTable table : ResultTable.values()) {
       String path = results.resolve(table.tableName()).toString();
       Dataset<Row> run = spark.read().format("delta").option("versionAsOf", 1).load(path);

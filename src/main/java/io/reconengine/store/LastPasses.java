@@ -1,0 +1,71 @@
+package io.reconengine.store;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.max;
+import static org.apache.spark.sql.functions.not;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds when pairs last passed. Every row of {@code audit_log} names its pair's last pass, so
+ * recent rows answer for all older ones.
+ */
+record LastPasses(ResultTables tables) {
+  /** A passing row of {@code audit_log}. The id leads, so that the greatest is the latest. */
+  record Pass(long reconTableId, String reconId) {}
+
+  private record Seen(String tablePair, long newestId, @Nullable Pass lastPass) {}
+
+  /**
+   * By the pair's name, among the runs that started by then. A pair that never passed is absent.
+   */
+  Map<String, Pass> of(List<String> names, Instant until) {
+    Column id = col("recon_table_id");
+    Column isRecent = id.geq(Recorder.leastTableId(until.minus(PastRuns.RECENT)));
+    List<Seen> recent =
+        seen(names, isRecent.and(id.lt(Recorder.leastTableId(until.plusSeconds(1)))));
+    // A row knows nothing of runs that overlap its own, so it answers only for those well before.
+    long halfway = Recorder.leastTableId(until.minus(PastRuns.RECENT.dividedBy(2)));
+    Set<String> answered =
+        recent.stream()
+            .filter(pair -> pair.newestId() >= halfway)
+            .map(Seen::tablePair)
+            .collect(Collectors.toSet());
+    List<Seen> older =
+        seen(names.stream().filter(name -> !answered.contains(name)).toList(), not(isRecent));
+
+    Map<String, Pass> passes = new HashMap<>();
+    for (Seen pair : Stream.concat(recent.stream(), older.stream()).toList()) {
+      if (pair.lastPass() != null) {
+        passes.merge(
+            pair.tablePair(),
+            pair.lastPass(),
+            BinaryOperator.maxBy(Comparator.comparingLong(Pass::reconTableId)));
+      }
+    }
+    return passes;
+  }
+
+  private List<Seen> seen(List<String> names, Column period) {
+    if (names.isEmpty()) {
+      return List.of();
+    }
+    return RecordJson.collect(
+        tables
+            .read(ResultTable.AUDIT_LOG)
+            .where(period.and(col("table_pair").isin(names.toArray())))
+            .groupBy("table_pair")
+            .agg(max("recon_table_id").as("newest_id"), max("last_pass").as("last_pass")),
+        Seen.class);
+  }
+}

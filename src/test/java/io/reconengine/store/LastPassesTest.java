@@ -1,0 +1,88 @@
+package io.reconengine.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reconengine.platform.Workers;
+import io.reconengine.run.Unrecorded;
+import io.reconengine.testing.Cases;
+import io.reconengine.testing.TestSpark;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.functions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+final class LastPassesTest {
+  private static final Instant NOW = Instant.now();
+  private static final List<String> NAMES = List.of("broke", "never", "overlapped");
+
+  @TempDir Path results;
+
+  @Test
+  void recentRowsTellOfAPassOfAnyAge() throws IOException {
+    record(100, pair("broke", 1), pair("never", 2));
+    record(20, pair("overlapped", 2));
+    // A long run, which ended after the next one.
+    record(31, pair("overlapped", 1));
+    record(1, pair("broke", 2), pair("never", 2));
+
+    assertThat(lastPasses(NAMES, 0))
+        .isEqualTo(Map.of("broke", "100 days ago", "overlapped", "31 days ago"));
+    assertThat(lastPasses(NAMES, 50)).isEqualTo(Map.of("broke", "100 days ago"));
+    assertThat(lastPasses(NAMES, 101)).isEmpty();
+
+    String oldFile =
+        tables()
+            .read(ResultTable.AUDIT_LOG)
+            .where("recon_id = '100 days ago'")
+            .select(functions.input_file_name())
+            .head()
+            .getString(0);
+    Files.delete(Path.of(URI.create(oldFile)));
+    assertThat(lastPasses(List.of("broke", "never"), 0)).isEqualTo(Map.of("broke", "100 days ago"));
+  }
+
+  private Map<String, String> lastPasses(List<String> names, int daysAgo) {
+    return new LastPasses(tables())
+        .of(names, NOW.minus(Duration.ofDays(daysAgo))).entrySet().stream()
+            .collect(Collectors.toMap(Map.Entry::getKey, pass -> pass.getValue().reconId()));
+  }
+
+  /** It passes if the target has one row. */
+  private PairRecord pair(String name, int targetRows) {
+    Cases cases = new Cases();
+    cases
+        .add(name)
+        .source("select 1 id")
+        .target("select id from range(%d)".formatted(targetRows))
+        .rules("{report_type: count}");
+    return Unrecorded.reconcile(cases.configuration(results));
+  }
+
+  private void record(int daysAgo, PairRecord... pairs) {
+    RunRecord run =
+        new RunRecord(
+            daysAgo + " days ago",
+            Stream.of(pairs).map(PairRecord::pair).toList(),
+            Optional.empty(),
+            Map.of(),
+            "test",
+            NOW.minus(Duration.ofDays(daysAgo)));
+    try (Workers workers = new Workers(2)) {
+      new Recorder(tables(), run, workers).record(List.of(pairs));
+    }
+  }
+
+  private ResultTables tables() {
+    return new ResultTables(TestSpark.session(), new ResultsLocation.Folder(results.toString()));
+  }
+}
