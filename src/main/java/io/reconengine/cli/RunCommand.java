@@ -2,10 +2,12 @@ package io.reconengine.cli;
 
 import io.reconengine.Reconciler;
 import io.reconengine.Records;
+import io.reconengine.compare.Disclosure;
 import io.reconengine.config.Configuration;
 import io.reconengine.config.TablePair;
 import io.reconengine.error.Reasons;
 import io.reconengine.platform.Databricks;
+import io.reconengine.platform.SparkLog;
 import io.reconengine.report.JsonSummary;
 import io.reconengine.report.OutputFile;
 import io.reconengine.report.TextSummary;
@@ -51,6 +53,15 @@ final class RunCommand extends PairsCommand {
       if (configuration.pairs().isEmpty()) {
         console.err().println("Nothing to run again: those pairs all passed in run " + rerun + ".");
       }
+    }
+    Disclosure disclosure = new Disclosure(all.metadata().storeValues());
+    if (verbose
+        && configuration.pairs().stream().anyMatch(disclosure::hidesAnyOf)
+        && SparkLog.silence()) {
+      console
+          .err()
+          .println(
+              "Note: Spark's log ends here, since it may quote a value that mask_columns or store_values hides.");
     }
     RunResult result =
         (label == null ? reconciler : reconciler.withLabel(label)).reconcile(configuration);

@@ -9,7 +9,7 @@ import org.apache.logging.log4j.core.LoggerContext;
 import org.apache.spark.sql.SparkSession;
 
 /** Spark's own log, in a JVM that is the engine's. On Databricks the log is the platform's. */
-final class SparkLog {
+public final class SparkLog {
   private SparkLog() {}
 
   /** Spark installs a talkative log of its own unless it finds one configured. */
@@ -17,17 +17,33 @@ final class SparkLog {
     if (Host.isSubmitted()) {
       letSparkGoFirst();
     }
-    // The log that Spark's own classes write to, whichever class loader holds this JAR.
-    LoggerContext log =
-        (LoggerContext) LogManager.getContext(SparkSession.class.getClassLoader(), false);
+    LoggerContext log = context();
     try {
       log.setConfigLocation(
           requireNonNull(SparkLog.class.getResource("log4j2.properties")).toURI());
     } catch (URISyntaxException e) {
       throw new IllegalStateException(e);
     }
-    log.getConfiguration().getRootLogger().setLevel(verbose ? Level.INFO : Level.OFF);
-    log.updateLoggers();
+    show(verbose ? Level.INFO : Level.OFF);
+  }
+
+  /** Ends the log, and tells whether it was the engine's to end. */
+  public static boolean silence() {
+    if (Databricks.isHost()) {
+      return false;
+    }
+    show(Level.OFF);
+    return true;
+  }
+
+  private static void show(Level level) {
+    context().getConfiguration().getRootLogger().setLevel(level);
+    context().updateLoggers();
+  }
+
+  /** The log that Spark's own classes write to, whichever class loader holds this JAR. */
+  private static LoggerContext context() {
+    return (LoggerContext) LogManager.getContext(SparkSession.class.getClassLoader(), false);
   }
 
   /** Under spark-submit, Spark 4 installs its log again at its first message, over any other. */

@@ -126,7 +126,7 @@ final class LauncherIT {
         target: %1$s
         tables:
           - {name: quick, source_name: quick, target_name: quick_copy}
-          - {name: leaky, source_name: quick, target_name: quick_copy, filters: {source: "id = '${secret}'::integer"}}
+          - {name: leaky, source_name: quick, target_name: quick_copy, filters: {source: "id = left('${secret}', 99 + id)::integer"}}
           - {name: slow, source_name: slow, target_name: slow_copy, filters: {source: "pg_sleep(${nap}) is not null"}}
         """
             .formatted(side));
@@ -165,9 +165,11 @@ final class LauncherIT {
         Launch.of(
             Launch.LAUNCHER,
             home,
-            Stream.concat(Stream.of(napping.apply("900")), Stream.of("--rerun", id))
+            Stream.concat(
+                    Stream.of(napping.apply("900")),
+                    Stream.of("--rerun", id, "--set", "metadata_config.store_values=keys"))
                 .toArray(String[]::new));
-    Patience.until(() -> TestPostgres.number(SLEEPERS) > 0);
+    Patience.until(() -> TestPostgres.number(SLEEPERS) > 0 && rerun.err().contains("leaky: error"));
     assertThat(scratch()).isNotEmpty().noneMatch(name -> name.contains(id));
     rerun.process().destroy();
     assertThat(rerun.ends(2).err()).contains("interrupted");
@@ -187,7 +189,10 @@ final class LauncherIT {
             .collect(joining());
     assertThat(List.of(killed.err(), rerun.err(), rerun.out(), tables))
         .noneMatch(text -> text.contains(PASSWORD));
-    assertThat(killed.err()).contains("INFO", "invalid input syntax for type integer: \"***\"");
+    // Spark's own log quotes the failed task's error, unless values are to stay hidden.
+    assertThat(killed.err())
+        .containsPattern("Lost task .* invalid input syntax for type integer: \"\\*{3}\"");
+    assertThat(rerun.err()).contains("SQLSTATE 22P02").doesNotContain("invalid input syntax");
   }
 
   private Dataset<Row> table(String name) {
