@@ -47,6 +47,19 @@ final class RulesTest {
         .expect(
             "{tolerated_rows: 1, mismatched_rows: 2, mismatch_columns: {a: 2, b: 2, c: 2, d: 1}}");
     cases
+        .add("rules on a column of bare NULLs")
+        .source("select id, null n, null at from range(2)")
+        .target("select id, if(id = 0, null, 1) n, timestamp(null) at from range(2)")
+        .rules("{tolerance: {n: 5, at: 5}}")
+        .expect("{matched_rows: 1, mismatch_columns: {n: 1}}");
+    cases
+        .add("JSON that was loaded into a struct")
+        .postgres(
+            "select id, jsonb_build_object('At', timestamptz '2020-01-01Z', 'n', id) doc from generate_series(1, 2) id")
+        .target(
+            "select id, named_struct('at', timestamp'2020-01-01 00:00:00Z', 'n', 1, 'note', string(null)) doc from range(1, 3)")
+        .expect("{matched_rows: 1, mismatch_columns: {doc: 1}}");
+    cases
         .add("thresholds on a database's dates")
         .postgres("select id, date '2020-01-01' + id d from generate_series(1, 2) id")
         .target("select id, date'2020-01-01' d from range(1, 3)")

@@ -8,6 +8,7 @@ import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import java.io.IOException;
 import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -36,21 +37,50 @@ final class CanonicalJson implements UDF1<String, String> {
     return udf(new CanonicalJson(), DataTypes.StringType).apply(text);
   }
 
-  /** Text that is not JSON equals only the same text. */
   @Override
   public @Nullable String call(@Nullable String text) {
-    if (text == null) {
-      return null;
-    }
+    return text == null ? null : rewrite(text);
+  }
+
+  /** Text that is not JSON equals only the same text. */
+  static String rewrite(String text) {
     Queue<String> numbers = new ArrayDeque<>();
-    try (JsonReader reader = new JsonReader(new StringReader(withZeros(text, numbers)))) {
-      reader.setStrictness(Strictness.STRICT);
-      reader.setNestingLimit(Integer.MAX_VALUE);
+    try (JsonReader reader = reader(text, numbers)) {
       String canonical = value(reader, numbers);
       return reader.peek() == JsonToken.END_DOCUMENT ? canonical : Form.UNREADABLE + text;
     } catch (IOException | NumberFormatException | ArithmeticException notJson) {
       return Form.UNREADABLE + text;
     }
+  }
+
+  /** A member of an object, or an element of an array, which has an empty name. */
+  record Part(String name, String json) {}
+
+  /** What a canonical object or array holds. */
+  static List<Part> parts(String canonical) {
+    Queue<String> numbers = new ArrayDeque<>();
+    try (JsonReader reader = reader(canonical, numbers)) {
+      boolean named = reader.peek() == JsonToken.BEGIN_OBJECT;
+      if (named) {
+        reader.beginObject();
+      } else {
+        reader.beginArray();
+      }
+      List<Part> parts = new ArrayList<>();
+      while (reader.hasNext()) {
+        parts.add(new Part(named ? reader.nextName() : "", value(reader, numbers)));
+      }
+      return parts;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static JsonReader reader(String text, Queue<String> numbers) {
+    JsonReader reader = new JsonReader(new StringReader(withZeros(text, numbers)));
+    reader.setStrictness(Strictness.STRICT);
+    reader.setNestingLimit(Integer.MAX_VALUE);
+    return reader;
   }
 
   /** Gson refuses some long numbers, so all are set aside, and it gets a zero for each. */
@@ -129,13 +159,14 @@ final class CanonicalJson implements UDF1<String, String> {
     }
   }
 
-  /** Half a surrogate pair would become a question mark in UTF-8, so it is escaped. */
-  private static String quoted(String text) {
+  /** Half a surrogate pair would become a question mark in UTF-8, so it is escaped too. */
+  static String quoted(String text) {
     StringBuilder quoted = new StringBuilder("\"");
     text.codePoints()
         .forEach(
             point -> {
-              if (point == '"'
+              if (point < ' '
+                  || point == '"'
                   || point == '\\'
                   || Character.getType(point) == Character.SURROGATE) {
                 quoted.append("\\u").append(HexFormat.of().toHexDigits((char) point));

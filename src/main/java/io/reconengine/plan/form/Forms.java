@@ -7,6 +7,7 @@ import static org.apache.spark.sql.functions.when;
 
 import io.reconengine.config.Normalization;
 import io.reconengine.value.Slots;
+import io.reconengine.value.ValueText;
 import io.reconengine.value.ValueType;
 import java.util.List;
 import java.util.OptionalInt;
@@ -55,7 +56,19 @@ public final class Forms {
           packed(fields.stream().map(Form::target).toList()),
           new Shape.Tuple(fields.stream().map(Form::shape).toList()));
     }
-    return scalars.of(source, target);
+    if ((source instanceof ValueType.Json && ValueText.isNested(target))
+        || (target instanceof ValueType.Json && ValueText.isNested(source))) {
+      return JsonAsNested.form(source, target, this::of);
+    }
+    return scalars.of(textIfNull(source), textIfNull(target));
+  }
+
+  /**
+   * A bare NULL is carried as text, which has a form against numbers and times, and so takes their
+   * rules.
+   */
+  private static ValueType textIfNull(ValueType type) {
+    return type instanceof ValueType.Null ? ValueType.TEXT : type;
   }
 
   /** A field that one side lacks is NULL there. */

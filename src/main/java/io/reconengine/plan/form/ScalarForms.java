@@ -68,7 +68,7 @@ final class ScalarForms {
     if (pair.is(ValueType::isText, ValueType::isText)) {
       return Optional.of(
           applies(Normalization.JSON)
-              ? asJson(pair)
+              ? asJson()
               : Form.of(
                   applies(Normalization.IGNORE_CASE)
                       ? value -> unlessInvalid(value, caseFolding())
@@ -86,9 +86,9 @@ final class ScalarForms {
               .min();
       return new TemporalForms(zones, digits).of(source, target);
     }
-    if (pair.is(json, json.or(text).or(type -> ValueText.isNested(type) && !holdsJson(type)))) {
+    if (pair.is(json, json.or(text))) {
       fitted.add(Normalization.JSON);
-      return Optional.of(asJson(pair));
+      return Optional.of(asJson());
     }
     if (pair.is(uuid, uuid.or(text).or(bytes))) {
       fitted.add(Normalization.IGNORE_CASE);
@@ -114,11 +114,11 @@ final class ScalarForms {
         Shape.Scalar.TEXT);
   }
 
-  private Form asJson(Pair pair) {
+  private Form asJson() {
     UnaryOperator<Column> folded = caseFolding();
-    return pair.asText(
-        (value, type) ->
-            unlessInvalid(ValueText.of(value, type), text -> CanonicalJson.of(folded.apply(text))));
+    return Form.of(
+        value -> unlessInvalid(value, text -> CanonicalJson.of(folded.apply(text))),
+        Shape.Scalar.TEXT);
   }
 
   private UnaryOperator<Column> cleaned(ValueType type, boolean padded) {
@@ -144,15 +144,6 @@ final class ScalarForms {
   /** Decoding turns all invalid UTF-8 into one character, so such text is left as its bytes. */
   private static Column unlessInvalid(Column text, UnaryOperator<Column> rewrite) {
     return when(regexp_replace(text, "\\A", "").equalTo(text), rewrite.apply(text)).otherwise(text);
-  }
-
-  /** JSON inside a nested value is printed as a string, which must not pass for one. */
-  private static boolean holdsJson(ValueType type) {
-    return type instanceof ValueType.Json
-        || (type instanceof ValueType.ArrayOf array && holdsJson(array.element()))
-        || (type instanceof ValueType.MapOf map && holdsJson(map.value()))
-        || (type instanceof ValueType.StructOf struct
-            && struct.types().stream().anyMatch(ScalarForms::holdsJson));
   }
 
   private static Column replaced(Column text, String from, String to) {

@@ -266,10 +266,7 @@ final class FormsTest {
         .different("struct(null, null)", "null")
         .verify();
     types("struct<a:int,b:int>", "struct<a:int>").different("struct(1, 2)", "struct(1)").verify();
-    types("string", "struct<v:string>")
-        .source(new ValueType.Json())
-        .same("'{\"v\": \"x\"}'", "struct('x')")
-        .verify();
+
     types("string", "struct<v:string>")
         .source(new ValueType.Json())
         .target(new ValueType.StructOf(List.of("v"), List.of(new ValueType.Json())))
@@ -277,6 +274,62 @@ final class FormsTest {
         .verify();
     types("array<int>", "string").same("null", "null").different("array(1)", "'[1]'").verify();
     types("binary", "string").different("x'41'", "'A'").different("x'41'", "'41'").verify();
+  }
+
+  @Test
+  void jsonAgainstAStructFollowsTheRulesOfItsFields() {
+    String noon = "timestamp'2020-02-02 12:00:00.5'";
+    types("string", "struct<at:timestamp,n:double,s:string>")
+        .source(new ValueType.Json())
+        .same(
+            json("{'AT': '2020-02-02T13:00:00.500+01:00', 'n': 2e23, 's': ''}"),
+            "struct(%s, 2e23, '')".formatted(noon))
+        .different(
+            json("{'at': '2020-02-02T12:00:00.5000001Z'}"),
+            "struct(%s, null, null)".formatted(noon))
+        .same(json("{'n': 'NaN', 'other': null}"), "struct(null, 'NaN', null)")
+        .same(json("{'s': 'a\\\\n\\\\\\\\ud'}"), "struct(null, null, 'a\\n\\\\ud')")
+        .same("null", "null")
+        .different("'null'", "null")
+        .different("'null'", "struct(null, null, null)")
+        .different("'{}'", "null")
+        .different("'[]'", "struct(null, null, null)")
+        .different("'{'", "struct(null, null, null)")
+        .different(json("{'other': 1}"), "struct(null, null, null)")
+        .different(json("{'n': 0.10000000000000000001}"), "struct(null, 0.1, null)")
+        .different(json("{'n': '1'}"), "struct(null, 1, null)")
+        .different(json("{'s': 1}"), "struct(null, null, '1')")
+        .different(json("{'s': 'null'}"), "struct(null, null, null)")
+        .different(json("{'s': 'a', 's': 'b'}"), "struct(null, null, 'b')")
+        .different(json("{'s': 'a', 'S': 'b'}"), "struct(null, null, 'a')")
+        .different(json("{'s': '\\\\ud800'}"), "struct(null, null, '?')")
+        .verify();
+  }
+
+  @Test
+  void arraysAndMapsMayStandAgainstJson() {
+    types("map<int,array<boolean>>", "string")
+        .target(new ValueType.Json())
+        .same("map(2, array(true, null), 1, array())", json("{'1': [], '2': [true, null]}"))
+        .different("map(1, array(true, false))", json("{'1': [false, true]}"))
+        .different("map(1, array(true))", json("{'1': ['true']}"))
+        .different("map(1, array(true))", json("{'1': true}"))
+        .different("map(1, array(true))", json("{'1': [false], '1': [true]}"))
+        .different("map(1, null)", "'{}'")
+        .different("map()", "'[]'")
+        .verify();
+    types("string", "map<string,binary>")
+        .source(new ValueType.Json())
+        .same(json("{'?': null}"), "map('?', null)")
+        .different(json("{'\\\\ud800': null}"), "map('?', null)")
+        .different(json("{'k': '41'}"), "map('k', x'41')")
+        .verify();
+    types("string", "array<string>")
+        .source(new ValueType.Json())
+        .target(new ValueType.ArrayOf(new ValueType.Json()))
+        .same(json("[{'a': 1.0}, null]"), "array(%s, 'null')".formatted(json("{'a': 1}")))
+        .different(json("['1']"), "array('1')")
+        .verify();
   }
 
   @Test
@@ -324,18 +377,11 @@ final class FormsTest {
         .different("'[\"a\", \"b\"]'", "to_json(array('a\",\"b'))")
         .different("to_json(array('\"'))", "to_json(array(chr(92) || 'u0022'))")
         .verify();
-    for (ValueType nested :
-        List.of(
-            new ValueType.ArrayOf(new ValueType.Json()),
-            new ValueType.MapOf(ValueType.TEXT, new ValueType.Json()))) {
-      boolean isArray = nested instanceof ValueType.ArrayOf;
-      types("string", isArray ? "array<string>" : "map<string,string>")
-          .source(new ValueType.Json())
-          .target(nested)
-          .different(
-              isArray ? "'[\"1\"]'" : "'{\"k\": \"1\"}'", isArray ? "array('1')" : "map('k', '1')")
-          .verify();
-    }
+  }
+
+  /** A literal of the JSON, which is written with single quotes. */
+  private static String json(String text) {
+    return "'" + text.replace('\'', '"') + "'";
   }
 
   @Test
