@@ -52,8 +52,12 @@ public record Differences(Dataset<Row> rows, RowPlan plan) {
    * many are here.
    */
   public Dataset<Row> differing() {
-    return rows.where(col(KEPT))
+    return kept()
         .select(col(KIND), col(SLOTS), col(SOURCE), col(TARGET), col(COPY), col(KEY_REPEATS));
+  }
+
+  Dataset<Row> kept() {
+    return rows.where(col(KEPT));
   }
 
   /** Whether a row differs in some column that has a threshold, or in some column that has none. */

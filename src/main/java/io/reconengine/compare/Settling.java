@@ -33,7 +33,7 @@ public record Settling(
     Dataset<Row> unsettled =
         keysOf(PairJudge.ofMultisets(MultisetPairing.of(suspects, plan), plan));
     Dataset<Row> left =
-        withKeys(before.rows().where(col(Differences.KEPT)), unsettled)
+        withKeys(before.kept(), unsettled)
             .unionByName(before.rows().where(not(col(Differences.KEPT))));
     Differences after = new Differences(stage.keep(left), plan);
     Census census = Census.of(after);

@@ -44,7 +44,7 @@ public record VisibleDifferences(Differences differences, Disclosure disclosure)
    * source}, {@code target}, {@code columns} and {@code key_repeats}.
    */
   public Dataset<Row> stored(long differing, int most) {
-    Dataset<Row> kept = differences.rows().where(col(Differences.KEPT));
+    Dataset<Row> kept = differences.kept();
     return visible(differing > most ? Cut.of(kept, most) : kept, col(Differences.KEY_REPEATS));
   }
 

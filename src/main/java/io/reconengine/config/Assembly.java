@@ -6,7 +6,6 @@ import io.reconengine.config.tree.Node.Section;
 import io.reconengine.config.tree.ObjectTree;
 import io.reconengine.config.tree.Origin;
 import io.reconengine.config.tree.Syntax;
-import io.reconengine.config.tree.SyntaxException;
 import io.reconengine.error.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -42,16 +41,6 @@ final class Assembly {
   Assembly withText(String name, String text) {
     texts.put(name, text);
     documents.add(new Document(FileScan.parse(text, inMemory(name), variables, faults), true));
-    return this;
-  }
-
-  Assembly withMap(Map<String, ?> settings) {
-    try {
-      Node tree = ObjectTree.of(settings, inMemory("settings"));
-      documents.add(new Document(Document.check(tree, faults), true));
-    } catch (SyntaxException e) {
-      faults.add(e.origin(), String.valueOf(e.getMessage()));
-    }
     return this;
   }
 

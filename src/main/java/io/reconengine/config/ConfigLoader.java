@@ -1,7 +1,6 @@
 package io.reconengine.config;
 
 import io.reconengine.error.ReconException;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -28,11 +27,6 @@ public final class ConfigLoader {
    */
   public static Configuration loadText(String name, String text, ConfigRequest request) {
     return new Assembly(request, ConfigFiles.local()).withText(name, text).configuration();
-  }
-
-  /** Like {@link #loadText}, from nested maps, collections and values. */
-  public static Configuration loadMap(Map<String, ?> settings, ConfigRequest request) {
-    return new Assembly(request, ConfigFiles.local()).withMap(settings).configuration();
   }
 
   /** Loads what drafting needs: both sides, and any pairs as they are written. */

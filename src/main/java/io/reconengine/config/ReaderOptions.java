@@ -21,16 +21,6 @@ public record ReaderOptions(
   public static final ReaderOptions AUTOMATIC =
       withoutColumn(OptionalInt.empty(), OptionalInt.empty());
 
-  /** A table's own options. */
-  public ReaderOptions(
-      OptionalInt partitions,
-      Optional<String> partitionColumn,
-      Optional<String> lowerBound,
-      Optional<String> upperBound,
-      OptionalInt fetchSize) {
-    this(partitions, partitionColumn, lowerBound, upperBound, fetchSize, false);
-  }
-
   /**
    * The options in force for a table with these columns. A skipped column takes its bounds along.
    */
@@ -43,6 +33,6 @@ public record ReaderOptions(
 
   private static ReaderOptions withoutColumn(OptionalInt partitions, OptionalInt fetchSize) {
     return new ReaderOptions(
-        partitions, Optional.empty(), Optional.empty(), Optional.empty(), fetchSize);
+        partitions, Optional.empty(), Optional.empty(), Optional.empty(), fetchSize, false);
   }
 }

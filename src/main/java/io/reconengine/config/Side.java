@@ -1,7 +1,6 @@
 package io.reconengine.config;
 
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Optional;
 
 /**
@@ -13,9 +12,4 @@ import java.util.Optional;
  */
 public record Side(Location location, ZoneId timeZone, int maxConnections, Optional<String> asOf) {
   public static final int DEFAULT_MAX_CONNECTIONS = 8;
-
-  /** A side with default settings. */
-  public static Side at(Location location) {
-    return new Side(location, ZoneOffset.UTC, DEFAULT_MAX_CONNECTIONS, Optional.empty());
-  }
 }

@@ -28,17 +28,6 @@ public record TableRead(
     }
   }
 
-  /** All of one table. */
-  public static TableRead of(Role role, Side side, String table) {
-    return new TableRead(
-        role,
-        side,
-        Optional.of(table),
-        Optional.empty(),
-        Optional.empty(),
-        ReaderOptions.AUTOMATIC);
-  }
-
   /** For messages: "source table 'orders'" or "target query". */
   public String description() {
     return Names.of(role) + table.map(" table '%s'"::formatted).orElse(" query");

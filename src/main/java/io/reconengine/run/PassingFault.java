@@ -22,11 +22,9 @@ final class PassingFault {
   // A cluster's executors, and a Spark Connect server, hand over only the text of what they met.
   private static final Pattern DESCRIBED =
       Pattern.compile(
-          "FILE_NOT_EXIST|FileNotFoundException|SocketException|EOFException|SQLRecoverableException");
-
-  // PostgreSQL forgets a shared snapshot when the connection that holds it ends.
-  private static final Pattern LOST_SNAPSHOT =
-      Pattern.compile("invalid snapshot identifier|snapshot \"[\\w-]+\" does not exist");
+          "FILE_NOT_EXIST|FileNotFoundException|SocketException|EOFException|SQLRecoverableException"
+              // PostgreSQL forgets a shared snapshot when the connection that holds it ends.
+              + "|invalid snapshot identifier|snapshot \"[\\w-]+\" does not exist");
 
   private PassingFault() {}
 
@@ -41,7 +39,6 @@ final class PassingFault {
                     || cause instanceof EOFException
                     || cause.getClass() == SocketException.class
                     || hasState(cause, LOST)
-                    || LOST_SNAPSHOT.matcher(String.valueOf(cause.getMessage())).find()
                     || DESCRIBED.matcher(String.valueOf(cause.getMessage())).find());
   }
 

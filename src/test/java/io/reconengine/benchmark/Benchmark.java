@@ -4,8 +4,6 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.to_json;
 
 import io.reconengine.Reconciler;
-import io.reconengine.config.ConfigLoader;
-import io.reconengine.config.ConfigRequest;
 import io.reconengine.config.Configuration;
 import io.reconengine.platform.Host;
 import io.reconengine.result.RowComparison;
@@ -175,17 +173,7 @@ public final class Benchmark {
             "join_columns",
             List.of("id"));
     Configuration configuration =
-        ConfigLoader.loadMap(
-            Map.of(
-                "source",
-                source,
-                "target",
-                lake.side(),
-                "metadata_config",
-                Map.of("path", results.toString()),
-                "tables",
-                List.of(table)),
-            ConfigRequest.of());
+        lake.settings(results).with("source", source).with("tables", List.of(table)).load(spark);
     RunResult run = Reconciler.on(spark).reconcile(configuration);
     TableResult result = run.tables().get(0);
     RowComparison found =

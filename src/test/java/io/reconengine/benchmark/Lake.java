@@ -1,5 +1,6 @@
 package io.reconengine.benchmark;
 
+import io.reconengine.Settings;
 import io.reconengine.testing.TestPostgres;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +32,13 @@ final class Lake {
 
   SparkSession spark() {
     return spark;
+  }
+
+  /** With this lake as the target. */
+  Settings settings(Path results) {
+    return Settings.create()
+        .with("target", side())
+        .with("metadata_config", Map.of("path", results.toString()));
   }
 
   Map<String, String> side() {

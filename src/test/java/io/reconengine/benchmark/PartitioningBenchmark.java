@@ -81,7 +81,8 @@ final class PartitioningBenchmark {
         Optional.of("id"),
         Optional.of("1"),
         Optional.of(String.valueOf(ROWS)),
-        OptionalInt.of(fetchSize));
+        OptionalInt.of(fetchSize),
+        false);
   }
 
   /** Opens and reads the table as a new run would, and returns its count and a checksum. */

@@ -2,8 +2,6 @@ package io.reconengine.benchmark;
 
 import io.reconengine.Reconciler;
 import io.reconengine.Records;
-import io.reconengine.config.ConfigLoader;
-import io.reconengine.config.ConfigRequest;
 import io.reconengine.config.Configuration;
 import io.reconengine.jobs.Dashboard;
 import io.reconengine.result.RunResult;
@@ -96,17 +94,10 @@ record YearBenchmark(Lake lake) {
                         "aggregates",
                             List.of(Map.of("type", "sum", "agg_columns", List.of("price")))))
             .toList();
-    return ConfigLoader.loadMap(
-        Map.of(
-            "source",
-            lake.side(),
-            "target",
-            lake.side(),
-            "metadata_config",
-            Map.of("path", results.toString()),
-            "tables",
-            tables),
-        ConfigRequest.of());
+    return lake.settings(results)
+        .with("source", lake.side())
+        .with("tables", tables)
+        .load(lake.spark());
   }
 
   private static double seconds(Runnable work) {

@@ -2,6 +2,7 @@ package io.reconengine.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reconengine.testing.TestSides;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Map;
@@ -103,7 +104,7 @@ class SidesTest extends ConfigTestBase {
         .source("{path: /raw}");
 
     assertThat(folder.onlyPair().source().side())
-        .isEqualTo(Side.at(new Location.Folder("/raw", FileFormat.DELTA, Map.of())));
+        .isEqualTo(TestSides.at(new Location.Folder("/raw", FileFormat.DELTA, Map.of())));
   }
 
   @Test
@@ -159,7 +160,8 @@ class SidesTest extends ConfigTestBase {
             Optional.of("id"),
             Optional.of("1"),
             Optional.of("9"),
-            OptionalInt.empty());
+            OptionalInt.empty(),
+            false);
 
     assertThat(folder.onlyPair().notices()).singleElement().asString().contains("neither side");
     folder.set("target.url=jdbc:h2:mem:b");

@@ -2,7 +2,6 @@ package io.reconengine.config;
 
 import static io.reconengine.config.ConfigFolder.SIDES;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reconengine.config.tree.Syntax;
 import java.io.IOException;
@@ -10,7 +9,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -207,35 +205,12 @@ class SpellingsTest extends ConfigTestBase {
   }
 
   @Test
-  void textAndMapsLoadWithoutFiles() {
-    ConfigRequest none = ConfigRequest.of();
-    Map<String, Object> settings =
-        Map.of(
-            "table_pair",
-            "t",
-            "source",
-            Map.of("schema", "src"),
-            "target",
-            Map.of("schema", "tgt"),
-            "report_type",
-            ReportType.ROW,
-            "join_key",
-            new String[] {"id"},
-            "drop_columns",
-            List.of("a"),
-            "max_differences",
-            7);
+  void textLoadsAsAFileDoes() {
     String text =
         SIDES
             + "table_pair: t\nreport_type: row\njoin_key: id\ndrop_columns: a\nmax_differences: 7";
 
-    assertThat(ConfigLoader.loadMap(settings, none).pairs())
-        .usingRecursiveComparison()
-        .ignoringFields("settings")
-        .isEqualTo(ConfigLoader.loadText("inline.yaml", text, none).pairs());
-    assertThatThrownBy(() -> ConfigLoader.loadMap(Map.of("tabels", List.of()), none))
-        .hasMessage(
-            "Cannot load the configuration: 1 fault.\n"
-                + "  settings: tabels: unknown key. Did you mean 'tables'?");
+    assertThat(ConfigLoader.loadText("inline.yaml", text, ConfigRequest.of()).pairs())
+        .isEqualTo(List.of(folder.file("a.yaml", text).onlyPair()));
   }
 }

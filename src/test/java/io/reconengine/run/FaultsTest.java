@@ -34,6 +34,7 @@ import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -74,6 +75,7 @@ final class FaultsTest {
   }
 
   @Test
+  @Timeout(180)
   void lastingFaultsEndInErrors() throws Exception {
     try (Relay relay = new Relay(TestPostgres.port(), Long.MAX_VALUE)) {
       relay.cut(100, 1_000_000);

@@ -3,6 +3,7 @@ package io.reconengine.testing;
 import io.reconengine.config.DialectName;
 import io.reconengine.config.Location;
 import io.reconengine.config.Side;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Optional;
 
@@ -10,8 +11,13 @@ import java.util.Optional;
 public final class TestSides {
   private TestSides() {}
 
+  /** With default settings. */
+  public static Side at(Location location) {
+    return new Side(location, ZoneOffset.UTC, Side.DEFAULT_MAX_CONNECTIONS, Optional.empty());
+  }
+
   public static Side jdbc(String url, DialectName dialect, String user, String schema) {
-    return Side.at(
+    return at(
         new Location.Jdbc(
             url,
             dialect,

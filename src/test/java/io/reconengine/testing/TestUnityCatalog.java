@@ -71,7 +71,7 @@ public final class TestUnityCatalog {
 
   /** A schema of the test server, through this connection, with no dialect named. */
   public static Side side(String connection, String schema) {
-    return Side.at(
+    return TestSides.at(
         new Location.UnityConnection(
             connection, Optional.empty(), Optional.of("postgres"), Optional.of(schema), Map.of()));
   }

@@ -1,7 +1,6 @@
 package io.reconengine.config.tree;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,7 +13,7 @@ public final class ObjectTree {
 
   private ObjectTree() {}
 
-  /** Anything but a map, a collection, an array of objects or null counts as its text. */
+  /** Anything but a map, a collection or null counts as its text. */
   public static Node of(Map<String, ?> settings, Origin origin) {
     return new ObjectTree().convert(settings, origin, 0);
   }
@@ -36,9 +35,7 @@ public final class ObjectTree {
       }
       return new Node.Sequence(items, origin);
     }
-    if (value instanceof Object[] array) {
-      return convert(Arrays.asList(array), origin, depth);
-    }
+
     return value == null ? new Node.Absent(origin) : new Node.Scalar(value.toString(), origin);
   }
 }

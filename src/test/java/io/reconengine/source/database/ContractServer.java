@@ -8,6 +8,7 @@ import io.reconengine.config.Location;
 import io.reconengine.config.Side;
 import io.reconengine.source.dialect.Dialect;
 import io.reconengine.source.dialect.Namespace;
+import io.reconengine.testing.TestSides;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -36,7 +37,7 @@ record ContractServer(DialectName name, String url, String schema, Side side) {
             Optional.of(schema),
             Optional.empty(),
             Map.of());
-    return new ContractServer(name, url, schema, Side.at(location));
+    return new ContractServer(name, url, schema, TestSides.at(location));
   }
 
   /** The user's own server, if {@code RECON_TEST_<DIALECT>_URL} and {@code _SCHEMA} name one. */

@@ -53,7 +53,13 @@ final class Reads {
   }
 
   static TableRead table(Side side, String table) {
-    return TableRead.of(TableRead.Role.SOURCE, side, table);
+    return new TableRead(
+        TableRead.Role.SOURCE,
+        side,
+        Optional.of(table),
+        Optional.empty(),
+        Optional.empty(),
+        ReaderOptions.AUTOMATIC);
   }
 
   static TableRead query(Side side, String sql) {
@@ -85,7 +91,8 @@ final class Reads {
             given.apply(0),
             given.apply(1),
             given.apply(2),
-            OptionalInt.empty());
+            OptionalInt.empty(),
+            false);
     return new TableRead(
         read.role(), read.side(), read.table(), read.query(), read.filter(), options);
   }

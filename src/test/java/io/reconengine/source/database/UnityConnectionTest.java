@@ -11,6 +11,7 @@ import io.reconengine.source.Selection;
 import io.reconengine.source.Snapshot;
 import io.reconengine.testing.Cases;
 import io.reconengine.testing.TestPostgres;
+import io.reconengine.testing.TestSides;
 import io.reconengine.testing.TestSpark;
 import io.reconengine.testing.TestUnityCatalog;
 import java.util.HashMap;
@@ -131,7 +132,7 @@ final class UnityConnectionTest {
 
   private static Side connection(
       String name, Optional<DialectName> dialect, Map<String, String> options) {
-    return Side.at(
+    return TestSides.at(
         new Location.UnityConnection(
             name, dialect, Optional.of("postgres"), Optional.of("unity"), options));
   }

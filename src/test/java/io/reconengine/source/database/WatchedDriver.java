@@ -3,6 +3,7 @@ package io.reconengine.source.database;
 import io.reconengine.config.DialectName;
 import io.reconengine.config.Location;
 import io.reconengine.config.Side;
+import io.reconengine.testing.TestSides;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -40,7 +41,7 @@ public final class WatchedDriver extends Driver {
     }
 
     Side side(String url, String user, String schema) {
-      return Side.at(
+      return TestSides.at(
           new Location.Jdbc(
               url,
               DialectName.POSTGRESQL,
