@@ -1,33 +1,27 @@
 package io.reconengine.plan.form;
 
+import static io.reconengine.plan.form.TypeCases.types;
 import static org.apache.spark.sql.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reconengine.config.Normalization;
 import io.reconengine.testing.TestSpark;
-import io.reconengine.value.SparkTypes;
 import io.reconengine.value.ValueType;
 import io.reconengine.value.ValueType.Temporal;
 import io.reconengine.value.ValueType.Temporal.Kind;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
-import org.apache.spark.sql.types.DataType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** What equal means, value by value. Each table of values is one Spark query. */
+/** What equal means, value by value. */
 final class FormsTest {
   private static final ValueType PRINTED_NUMBER = new ValueType.PrintedNumber(Optional.empty());
   private static final ValueType CHAR = new ValueType.Text(OptionalInt.of(4), true);
@@ -256,83 +250,6 @@ final class FormsTest {
   }
 
   @Test
-  void nestedValuesCompareByStructure() {
-    types("map<string,int>", "map<string,decimal(5,1)>")
-        .same("map('x', 1, 'y', null)", "map('y', null, 'x', 1)")
-        .different("map('x', null)", "map()")
-        .verify();
-    types("struct<a:int,b:date>", "struct<B:timestamp,a:bigint>")
-        .same("struct(1, date'2020-02-02')", "struct(timestamp'2020-02-02', 1)")
-        .different("struct(null, null)", "null")
-        .verify();
-    types("struct<a:int,b:int>", "struct<a:int>").different("struct(1, 2)", "struct(1)").verify();
-
-    types("string", "struct<v:string>")
-        .source(new ValueType.Json())
-        .target(new ValueType.StructOf(List.of("v"), List.of(new ValueType.Json())))
-        .different("'{\"v\":\"1\"}'", "struct('1')")
-        .verify();
-    types("array<int>", "string").same("null", "null").different("array(1)", "'[1]'").verify();
-    types("binary", "string").different("x'41'", "'A'").different("x'41'", "'41'").verify();
-  }
-
-  @Test
-  void jsonAgainstAStructFollowsTheRulesOfItsFields() {
-    String noon = "timestamp'2020-02-02 12:00:00.5'";
-    types("string", "struct<at:timestamp,n:double,s:string>")
-        .source(new ValueType.Json())
-        .same(
-            json("{'AT': '2020-02-02T13:00:00.500+01:00', 'n': 2e23, 's': ''}"),
-            "struct(%s, 2e23, '')".formatted(noon))
-        .different(
-            json("{'at': '2020-02-02T12:00:00.5000001Z'}"),
-            "struct(%s, null, null)".formatted(noon))
-        .same(json("{'n': 'NaN', 'other': null}"), "struct(null, 'NaN', null)")
-        .same(json("{'s': 'a\\\\n\\\\\\\\ud'}"), "struct(null, null, 'a\\n\\\\ud')")
-        .same("null", "null")
-        .different("'null'", "null")
-        .different("'null'", "struct(null, null, null)")
-        .different("'{}'", "null")
-        .different("'[]'", "struct(null, null, null)")
-        .different("'{'", "struct(null, null, null)")
-        .different(json("{'other': 1}"), "struct(null, null, null)")
-        .different(json("{'n': 0.10000000000000000001}"), "struct(null, 0.1, null)")
-        .different(json("{'n': '1'}"), "struct(null, 1, null)")
-        .different(json("{'s': 1}"), "struct(null, null, '1')")
-        .different(json("{'s': 'null'}"), "struct(null, null, null)")
-        .different(json("{'s': 'a', 's': 'b'}"), "struct(null, null, 'b')")
-        .different(json("{'s': 'a', 'S': 'b'}"), "struct(null, null, 'a')")
-        .different(json("{'s': '\\\\ud800'}"), "struct(null, null, '?')")
-        .verify();
-  }
-
-  @Test
-  void arraysAndMapsMayStandAgainstJson() {
-    types("map<int,array<boolean>>", "string")
-        .target(new ValueType.Json())
-        .same("map(2, array(true, null), 1, array())", json("{'1': [], '2': [true, null]}"))
-        .different("map(1, array(true, false))", json("{'1': [false, true]}"))
-        .different("map(1, array(true))", json("{'1': ['true']}"))
-        .different("map(1, array(true))", json("{'1': true}"))
-        .different("map(1, array(true))", json("{'1': [false], '1': [true]}"))
-        .different("map(1, null)", "'{}'")
-        .different("map()", "'[]'")
-        .verify();
-    types("string", "map<string,binary>")
-        .source(new ValueType.Json())
-        .same(json("{'?': null}"), "map('?', null)")
-        .different(json("{'\\\\ud800': null}"), "map('?', null)")
-        .different(json("{'k': '41'}"), "map('k', x'41')")
-        .verify();
-    types("string", "array<string>")
-        .source(new ValueType.Json())
-        .target(new ValueType.ArrayOf(new ValueType.Json()))
-        .same(json("[{'a': 1.0}, null]"), "array(%s, 'null')".formatted(json("{'a': 1}")))
-        .different(json("['1']"), "array('1')")
-        .verify();
-  }
-
-  @Test
   void normalizeRelaxesOnlyWhatItNames() {
     types("string", "string")
         .rules(Normalization.TRIM, Normalization.EMPTY_AS_NULL)
@@ -365,23 +282,6 @@ final class FormsTest {
         .rules(Normalization.SECONDS)
         .same("'2020-01-01T00:00:10.9'", "'2020-01-01 00:00:10.1'")
         .verify();
-  }
-
-  @Test
-  void jsonTextIsReadByStructureOnlyWhenAsked() {
-    types("string", "string").different("'[1]'", "'[ 1 ]'").verify();
-    types("string", "string")
-        .rules(Normalization.JSON)
-        .same("'[1]'", "'[ 1 ]'")
-        .different("'{a: 1}'", "'{\"a\": 1}'")
-        .different("'[\"a\", \"b\"]'", "to_json(array('a\",\"b'))")
-        .different("to_json(array('\"'))", "to_json(array(chr(92) || 'u0022'))")
-        .verify();
-  }
-
-  /** A literal of the JSON, which is written with single quotes. */
-  private static String json(String text) {
-    return "'" + text.replace('\'', '"') + "'";
   }
 
   @Test
@@ -418,8 +318,7 @@ final class FormsTest {
           string         | int            | NUMBER_TEXT
           """)
   void numbersTakeTheCheapestExactShape(String source, String target, String shape) {
-    TypeCases types = types(source, target);
-    Shape found = new Forms(Zones.UTC, Set.of()).of(types.source, types.target).shape();
+    Shape found = types(source, target).form().shape();
     assertThat(found).hasToString(shape);
     assertThat(found instanceof Shape.Scalar scalar && scalar.isFloating())
         .isEqualTo((source + target).matches(".*(float|double).*"));
@@ -460,74 +359,5 @@ final class FormsTest {
   })
   void shortestDecimalIsTheSameOnEveryJdk(String value, String expected) {
     assertThat(ShortestDecimal.ofDouble(Double.parseDouble(value))).hasToString(expected);
-  }
-
-  private static TypeCases types(String source, String target) {
-    return new TypeCases(source, target);
-  }
-
-  private static final class TypeCases {
-    private final String sourceSql;
-    private final String targetSql;
-    private final Map<String, Boolean> expected = new LinkedHashMap<>();
-    private ValueType source;
-    private ValueType target;
-    private Zones zones = Zones.UTC;
-    private Set<Normalization> rules = Set.of();
-
-    TypeCases(String sourceSql, String targetSql) {
-      this.sourceSql = sourceSql;
-      this.targetSql = targetSql;
-      this.source = SparkTypes.valueType(DataType.fromDDL(sourceSql));
-      this.target = SparkTypes.valueType(DataType.fromDDL(targetSql));
-    }
-
-    TypeCases source(ValueType type) {
-      source = type;
-      return this;
-    }
-
-    TypeCases target(ValueType type) {
-      target = type;
-      return this;
-    }
-
-    TypeCases zones(Zones shownIn) {
-      zones = shownIn;
-      return this;
-    }
-
-    TypeCases rules(Normalization... wanted) {
-      rules = Set.of(wanted);
-      return this;
-    }
-
-    TypeCases same(String from, String to) {
-      expected.put(row(from, to), true);
-      return this;
-    }
-
-    TypeCases different(String from, String to) {
-      expected.put(row(from, to), false);
-      return this;
-    }
-
-    void verify() {
-      Form form = new Forms(zones, rules).of(source, target);
-      Column from = form.source().apply(SparkTypes.carrier(col("s"), DataType.fromDDL(sourceSql)));
-      Column to = form.target().apply(SparkTypes.carrier(col("t"), DataType.fromDDL(targetSql)));
-      List<Boolean> found =
-          TestSpark.session()
-              .sql("select * from values " + String.join(", ", expected.keySet()) + " v(s, t)")
-              .select(from.eqNullSafe(to))
-              .as(Encoders.BOOLEAN())
-              .collectAsList();
-      Iterator<Boolean> answers = found.iterator();
-      expected.forEach((row, same) -> assertThat(answers.next()).as(row).isEqualTo(same));
-    }
-
-    private String row(String from, String to) {
-      return "(cast(%s as %s), cast(%s as %s))".formatted(from, sourceSql, to, targetSql);
-    }
   }
 }
