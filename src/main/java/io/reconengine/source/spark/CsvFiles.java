@@ -52,7 +52,15 @@ final class CsvFiles {
             .map(this::rows)
             .reduce(this::joined)
             .orElseThrow();
-    return options.encoding().isPresent() ? rows : Utf8.required(rows);
+    try {
+      new CsvLines(spark, path, withDefaults()).requireSound();
+    } catch (ReconException e) {
+      throw e;
+    } catch (Exception e) {
+      throw ReconException.cannot(
+          "read " + path, e, "Set options.encoding, for example to windows-1252.");
+    }
+    return rows;
   }
 
   /** A quote is escaped by doubling it. Unless told, the parser takes NUL to escape the escape. */

@@ -12,6 +12,7 @@ import io.reconengine.value.Slots;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -33,6 +34,8 @@ import org.apache.spark.sql.functions;
 record CsvPart(List<String> patterns, TextOptions options, String lineEnd, boolean startsBlank) {
   private static final String LF = "\n";
 
+  private static final int MOST_HEADER_LINES = 1_000;
+
   CsvPart {
     patterns = List.copyOf(patterns);
   }
@@ -47,7 +50,10 @@ record CsvPart(List<String> patterns, TextOptions options, String lineEnd, boole
         firstLines.stream()
             .collect(
                 groupingBy(
-                    file -> options.get("lineSep").orElseGet(() -> lineEnd(file.getString(1))),
+                    file ->
+                        options
+                            .get("lineSep")
+                            .orElseGet(() -> lineEnd(headerEnd(spark, file, options))),
                     TreeMap::new,
                     Collectors.toList()));
     if (byLineEnd.size() <= 1) {
@@ -86,15 +92,14 @@ record CsvPart(List<String> patterns, TextOptions options, String lineEnd, boole
   Dataset<Row> blankLines(SparkSession spark, Dataset<Row> rows) {
     String end = Pattern.quote(lineEnd);
     Dataset<Row> quoted = oneForEach("(?<=" + end + ")" + end, rows, UnaryOperator.identity());
-    String encoding = options.encoding().orElse("UTF-8");
+    Decoding decoding = Decoding.of(options);
     DataFrameReader reader =
         spark.read().format("text").options(options.without("encoding").values());
-    // Spark finds line ends among bytes, so wider characters must be decoded first.
-    return (encoding.matches("(?i)UTF-?(16|32).*")
+    return (decoding.isWide()
             ? oneForEach(
                 "(?<=\\A|" + end + ")" + end,
                 PartitionFolders.load(reader.option("wholetext", true), patterns),
-                text -> functions.decode(text.cast("binary"), encoding))
+                decoding::text)
             : oneForEach(
                 "\\A\\z",
                 PartitionFolders.load(reader.option("lineSep", lineEnd), patterns),
@@ -115,11 +120,7 @@ record CsvPart(List<String> patterns, TextOptions options, String lineEnd, boole
 
   /** Each file's URI, and what it holds before its first LF. */
   private static List<Row> firstLines(SparkSession spark, String pattern, TextOptions options) {
-    Dataset<Row> files =
-        spark
-            .read()
-            .options(options.without("encoding").with("lineSep", LF).values())
-            .text(pattern);
+    Dataset<Row> files = byLf(spark, pattern, options);
     Dataset<Row> lines = files.select("_metadata.file_path", "value", "_metadata.file_block_start");
     return files.inputFiles().length == 1
         ? lines.takeAsList(1)
@@ -129,6 +130,32 @@ record CsvPart(List<String> patterns, TextOptions options, String lineEnd, boole
             .groupBy("file_path")
             .agg(min_by(col("value"), col("place")))
             .collectAsList();
+  }
+
+  /** A spreadsheet's header cell may hold an LF, which ends no line. */
+  private static String headerEnd(SparkSession spark, Row file, TextOptions options) {
+    int quote = options.get("quote").orElse("\"").chars().findFirst().orElse(-1);
+    Predicate<String> isOdd = line -> line.chars().filter(each -> each == quote).count() % 2 == 1;
+    String first = file.getString(1);
+    if (!isOdd.test(first)) {
+      return first;
+    }
+    boolean open = false;
+    for (Row line :
+        byLf(spark, FileUris.asPattern(file.getString(0)), options).takeAsList(MOST_HEADER_LINES)) {
+      open ^= isOdd.test(line.getString(0));
+      if (!open) {
+        return line.getString(0);
+      }
+    }
+    return first;
+  }
+
+  private static Dataset<Row> byLf(SparkSession spark, String pattern, TextOptions options) {
+    return spark
+        .read()
+        .options(options.without("encoding").with("lineSep", LF).values())
+        .text(pattern);
   }
 
   /** In UTF-16 a zero byte follows the CR, and the byte of a CR may be half of any character. */

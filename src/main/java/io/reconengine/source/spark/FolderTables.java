@@ -1,5 +1,6 @@
 package io.reconengine.source.spark;
 
+import io.reconengine.config.FileFormat;
 import io.reconengine.config.Location;
 import io.reconengine.error.Names;
 import io.reconengine.error.Reasons;
@@ -112,6 +113,9 @@ final class FolderTables implements SparkTables {
               + new TreeMap<>(folder.options()).hashCode();
       TableName name = name(Optional.of(entry));
       TextOptions options = new TextOptions(folder.options());
+      if (folder.format() != FileFormat.DELTA) {
+        new UnreadFiles(spark, path, folder).requireNone();
+      }
       return switch (folder.format()) {
         case DELTA -> delta(entry, name, identity);
         case PARQUET, ORC -> columnar(path, name, identity);

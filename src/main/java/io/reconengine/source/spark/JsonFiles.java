@@ -1,15 +1,16 @@
 package io.reconengine.source.spark;
 
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.concat;
 import static org.apache.spark.sql.functions.explode;
+import static org.apache.spark.sql.functions.from_json;
+import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.ltrim;
 import static org.apache.spark.sql.functions.regexp_replace;
 
 import io.reconengine.error.ReconException;
 import io.reconengine.platform.Storage;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
@@ -25,15 +26,15 @@ final class JsonFiles {
   // The next number that stands outside a string. Spark would round it through a double, even to
   // read it as text.
   private static final String NEXT_NUMBER =
-      "\\G((?:[^\"\\d-]++|\"(?:[^\"\\\\]++|\\\\.)*+\")*+)(-?\\d[\\d.eE+-]*+)";
+      "\\G((?:[^\"\\dNI-]++|\"(?:[^\"\\\\]++|\\\\.)*+\"|N(?!aN)|I(?!nfinity))*+)(-?\\d[\\d.eE+-]*+|NaN|-?Infinity)";
 
   private JsonFiles() {}
 
   static Dataset<Row> read(SparkSession spark, String path, TextOptions options) {
     Map<String, String> settings = options.without("encoding", "multiLine").values();
-    Optional<String> encoding = options.encoding();
+    Decoding decoding = Decoding.of(options);
     boolean wholeFiles = options.isOn("multiLine");
-    boolean asBytes = wholeFiles || encoding.isPresent();
+    boolean asBytes = wholeFiles || decoding.isWide();
     Dataset<Row> files =
         spark
             .read()
@@ -45,44 +46,45 @@ final class JsonFiles {
           "Cannot read %s: the columns that its folder names spell would go uncompared. Compare one folder at a time, or use Parquet or CSV."
               .formatted(path));
     }
-    Column content = functions.decode(col("content"), encoding.orElse("UTF-8"));
+    Column text = decoding.text(col(asBytes ? "content" : "value"));
     Dataset<Row> texts =
-        asBytes
-            ? files.select(
-                (wholeFiles ? content : explode(functions.split(content, "\\r?\\n"))).as("value"))
-            : files;
+        files.select(
+            (asBytes && !wholeFiles ? explode(functions.split(text, "\\r?\\n")) : text)
+                .as("value"));
     Column exact = regexp_replace(ltrim(col("value"), "\uFEFF"), NEXT_NUMBER, "$1\"$2\"");
     try {
       Dataset<String> records =
-          (encoding.isPresent() ? texts : Utf8.required(texts))
-              .where(col("value").rlike("\\S"))
-              .select(exact.as("value"))
-              .as(Encoders.STRING());
+          texts.where(col("value").rlike("\\S")).select(exact.as("value")).as(Encoders.STRING());
       DataFrameReader reader =
           spark
               .read()
               .option("primitivesAsString", true)
               .option("mode", "FAILFAST")
               .options(settings);
-      StructType schema = reader.json(records).schema();
-      // Spark leaves out a field that only ever holds an empty object.
-      for (String name :
-          records
-              .select(explode(functions.json_object_keys(col("value"))))
-              .distinct()
-              .as(Encoders.STRING())
-              .collectAsList()) {
-        schema =
-            List.of(schema.fieldNames()).contains(name)
-                ? schema
-                : schema.add(name, DataTypes.StringType);
-      }
+      StructType schema = JsonSchema.of(oneValueEach(records, settings), reader);
       return reader.schema(schema).json(records);
     } catch (Exception e) {
       throw ReconException.cannot(
           "read " + path + " as JSON",
           e,
-          "It is read as one UTF-8 record a line: set options.multiLine to true if records span lines, or options.encoding.");
+          "It is read as one UTF-8 record a line: set options.multiLine to true if records span lines, or options.encoding. Several records in one such file must form an array.");
     }
+  }
+
+  /** Spark reads a text's first value, and drops whatever follows it. */
+  private static Dataset<String> oneValueEach(
+      Dataset<String> records, Map<String, String> settings) {
+    Column withEnd = concat(lit("["), col("value"), lit("\n,0]"));
+    Column values =
+        from_json(
+            withEnd,
+            DataTypes.createArrayType(DataTypes.StringType),
+            new TextOptions(settings).with("mode", "PERMISSIVE").values());
+    return records.where(
+        functions
+            .assert_true(
+                functions.array_size(values).equalTo(2),
+                lit("a record is not exactly one JSON value"))
+            .isNull());
   }
 }

@@ -126,7 +126,97 @@ final class TextFilesTest {
     }
     oneColumn();
     lineEnds();
+    losses();
+    unreadFiles();
     return cases.tests();
+  }
+
+  /** What Spark's parsers would drop or repair in silence. */
+  private void losses() throws IOException {
+    for (String rest :
+        List.of("3,a,b,\"1\n4,a,b,2\n", "3,a,b,\"1", "3,a,b,\"\n", "3,5\",\"a,\n\",\"\"\"\n")) {
+      add("open %d.csv".formatted(rest.hashCode()), CSV + rest, "")
+          .rules("{report_type: count}")
+          .expectError("never closed");
+    }
+    add("open line.csv", "id,code\n1,\"a\n", "multiLine: false").expectError("never closed");
+    add(
+            "open wide.csv",
+            "id;code\n1;\"a\n".getBytes(StandardCharsets.UTF_16),
+            "sep: ';', encoding: UTF-16")
+        .expectError("never closed");
+    unkeyed(
+            add("closed.csv", "a,b\n5\",\"x,\"\n\"\n\",\"\n\"\"\n\"\n", ""),
+            "values ('5\"', 'x,'), ('\\n', '\\n\"\\n') t(a, b)")
+        .expect(EQUAL);
+    unkeyed(
+            add("no quoting.csv", "a,b\n1,\"x\n2,y\n", "quote: ''"),
+            "values (1, '\"x'), (2, 'y') t(a, b)")
+        .expect(EQUAL);
+    unkeyed(
+            add("wrapped header.csv", "\"a\nb\",c\r\n1,x\r\n2,y\r\n", ""),
+            "values (1, 'x'), (2, 'y') t(`a\nb`, c)")
+        .expect(EQUAL);
+    add("misstated.csv", CSV.getBytes(WINDOWS), "encoding: UTF-8").expectError("not UTF-8");
+    add("misstated.json", JSON.getBytes(WINDOWS), "encoding: UTF-8").expectError("not UTF-8");
+    unkeyed(
+            add("replaced.csv", "a,b\n1,\uFFFD\n2,y\n", ""),
+            "values (1, '\uFFFD'), (2, 'y') t(a, b)")
+        .expect(EQUAL);
+
+    add("stream.json", JSON, "multiLine: true").expectError("one JSON value", "form an array");
+    for (String joint : List.of("", " ,", "]  ")) {
+      add("joined %d.json".formatted(joint.length()), JSON.replaceFirst("}\n", "}" + joint), "")
+          .expectError("one JSON value");
+    }
+    unkeyed(
+            add(
+                "python.json",
+                "{\"a\": NaN, \"b\": \"NaN\"}\n{\"a\": -Infinity, \"b\": \"I\"}",
+                ""),
+            "values ('NaN', 'NaN'), ('-Infinity', 'I') t(a, b)")
+        .expect(EQUAL);
+    String nested = "{\"id\":1,\"v\":{\"\":1,\"s\":\"{}\"},\"w\":[{\"a\":\"\",\"b\":{ }}]}";
+    String files = "{path: '%s', format: json}".formatted(folder);
+    Files.writeString(folder.resolve("nested.json"), nested);
+    add("nested copy.json", nested, "").target(files, "nested").expect("{status: passed}");
+    add("nested loss.json", nested.replace("\"\":1", "\"\":2").replace("{ }", "null"), "")
+        .target(files, "nested")
+        .expect("{mismatch_columns: {v: 1, w: 1}}");
+  }
+
+  private void unreadFiles() throws IOException {
+    for (String other : List.of("late/b.csv", "d=1/b.csv", "_b.csv", "_temporary/_b.csv")) {
+      String table = "with " + other.replaceAll("\\W", " ");
+      Path second = folder.resolve(table).resolve(other);
+      Files.createDirectories(second.getParent());
+      Files.writeString(second, "id\n2\n");
+      Files.writeString(folder.resolve(table).resolve("a.csv"), "id\n1\n");
+      Files.writeString(folder.resolve(table).resolve("_SUCCESS"), "");
+      Cases.Case pair =
+          cases
+              .add(table)
+              .source("{path: '%s', format: csv}".formatted(folder), table)
+              .target("select 1 id");
+      if (other.startsWith("_temporary")) {
+        pair.expect("{status: passed}");
+      } else {
+        pair.expectError(other.startsWith("_") ? "Rename it" : "options.recursiveFileLookup");
+      }
+    }
+    String recursive =
+        "{path: '%s', format: csv, options: {recursiveFileLookup: true}}".formatted(folder);
+    cases
+        .add("recursive")
+        .source(recursive, "with late b csv")
+        .target("select id from range(1, 3)")
+        .expect(EQUAL);
+    TestSpark.session().range(1).write().parquet(folder + "/yearly/2024");
+    cases
+        .add("yearly")
+        .source("{path: '%s', format: parquet}".formatted(folder), "yearly")
+        .target("select 1 id")
+        .expectError("options.recursiveFileLookup");
   }
 
   private void oneColumn() throws IOException {
