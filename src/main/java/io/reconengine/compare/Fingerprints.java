@@ -133,7 +133,9 @@ record Fingerprints(
 
   /** Whether a row of {@link HashedRows} lies in a dirty bucket. */
   Column isDirty() {
-    return Bitmaps.isSet(dirty, bucket(buckets));
+    // Spark would restate a plain filter for every subset of the key's columns, and never finish
+    // planning. It leaves alone one that depends on the task.
+    return when(functions.spark_partition_id().geq(0), Bitmaps.isSet(dirty, bucket(buckets)));
   }
 
   /** One side's buckets, with the target's hashes negated. */

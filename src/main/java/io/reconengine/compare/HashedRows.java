@@ -48,7 +48,8 @@ final class HashedRows {
             : struct(columns.stream().map(PlannedColumn::carrier).toArray(Column[]::new));
     Stream<Column> canonical =
         columns.stream().map(column -> column.canonical(role).as(Slots.name(column.slot())));
-    return rows.select(Stream.concat(Stream.of(raw.as(RAW)), canonical).toArray(Column[]::new))
+    // Last, because Spark restates what it knows of one column for every subset of the later ones.
+    return rows.select(Stream.concat(canonical, Stream.of(raw.as(RAW))).toArray(Column[]::new))
         .select(col("*"), keyHash(plan.keys()).as(KEY_HASH))
         .select(col("*"), rowHash(plan.values()).as(ROW_HASH));
   }

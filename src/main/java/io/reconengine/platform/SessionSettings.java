@@ -12,6 +12,8 @@ public final class SessionSettings implements AutoCloseable {
   // Serverless compute accepts both of these, and few others.
   private static final Map<String, String> NEEDED =
       Map.of("spark.sql.session.timeZone", "UTC", "spark.sql.ansi.enabled", "true");
+  // With this on, the time to plan a filter can double with each column that it names.
+  private static final String CONSTRAINTS = "spark.sql.constraintPropagation.enabled";
   // Runs that share a session share its settings: the last to end restores them.
   private static final IdentityHashMap<SparkSession, SessionSettings> IN_FORCE =
       new IdentityHashMap<>();
@@ -22,16 +24,23 @@ public final class SessionSettings implements AutoCloseable {
 
   private SessionSettings(SparkSession spark) {
     this.spark = spark;
-    NEEDED.forEach(
-        (key, value) -> {
-          String found = spark.conf().get(key);
-          if (!found.equals(value)) {
-            // The second argument comes back if the key was never set. Not every client takes null.
-            boolean wasSet = spark.conf().get(key, value).equals(found);
-            before.put(key, wasSet ? Optional.of(found) : Optional.empty());
-            spark.conf().set(key, value);
-          }
-        });
+    NEEDED.forEach(this::set);
+    try {
+      set(CONSTRAINTS, "false");
+    } catch (Exception refusedByServerless) {
+      // The engine's own filters do without it.
+      before.remove(CONSTRAINTS);
+    }
+  }
+
+  private void set(String key, String value) {
+    String found = spark.conf().get(key);
+    if (!found.equals(value)) {
+      // The second argument comes back if the key was never set. Not every client takes null.
+      boolean wasSet = spark.conf().get(key, value).equals(found);
+      before.put(key, wasSet ? Optional.of(found) : Optional.empty());
+      spark.conf().set(key, value);
+    }
   }
 
   /** Does the work under the engine's settings, with the engine's code within Spark's reach. */
