@@ -17,7 +17,7 @@ final class Secrets {
   private static final Pattern SECRET_KEY =
       Pattern.compile(
           "(?i)(pass(word|wd|phrase|code)?\\d?|pwd|secret|token|credentials?|\\bsig|signature"
-              + "|logdata|(access|account|api|private|pvt|secret|encryption|\\b)[._-]?key"
+              + "|logdata|authorization|(access|account|api|private|pvt|secret|encryption|\\b)[._-]?key"
               + "(_?base64)?)$|\\.(account\\.key|sas|secret|token)\\.(?!provider)");
   private static final Pattern USER_INFO =
       Pattern.compile(
@@ -40,7 +40,15 @@ final class Secrets {
     side.text("path").filter(Locations::isUri).ifPresent(this::collectFromUrl);
     side.section("options")
         .entries()
-        .forEach((key, value) -> addIfSecret(key, ((Scalar) value).text()));
+        .forEach((key, value) -> collectFromOption(key, ((Scalar) value).text()));
+  }
+
+  /** Drivers take such a password apart, and quote its pieces. */
+  static boolean holdsUnescapedPassword(String url) {
+    Matcher userInfo = USER_INFO.matcher(REFERENCE.matcher(url).replaceAll("0"));
+    return userInfo.find()
+        && userInfo.group().startsWith("//")
+        && userInfo.group(1).matches("(?s).*[/?;:,].*");
   }
 
   Set<String> values() {
@@ -65,9 +73,12 @@ final class Secrets {
     }
   }
 
-  private void addIfSecret(String key, String value) {
+  private void collectFromOption(String key, String value) {
     if (isSecret(key, value)) {
       add(value);
+    } else {
+      // Some options are lists of further ones.
+      collectFromUrl(";" + value);
     }
   }
 

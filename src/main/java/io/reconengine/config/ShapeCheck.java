@@ -133,7 +133,7 @@ final class ShapeCheck {
         .forEach(
             (spelling, value) -> {
               if (shape.shape(spelling).isEmpty()) {
-                unknown(section.origin().atLine(value.origin().line()), spelling, shape);
+                unknown(section, spelling, value, shape);
               }
               shape
                   .shape(spelling)
@@ -153,9 +153,17 @@ final class ShapeCheck {
         : Optional.empty();
   }
 
-  private void unknown(Origin parent, String spelling, Fields shape) {
-    // "password:abc", typed without its blank, is one key that holds a credential.
-    String key = spelling.replaceFirst("(?s)([:=]|(?<=password) ).+", "$1…");
+  private void unknown(Section section, String spelling, Node value, Fields shape) {
+    Origin parent = section.origin().atLine(value.origin().line());
+    if (value instanceof Node.Absent && section.entries().containsKey("password")) {
+      faults.add(
+          parent, "a key has no value, and may be part of the password. Quote the password.");
+      return;
+    }
+    // "password:abc", typed without its blank or its colon, is one key that holds a credential.
+    String key =
+        spelling.replaceFirst(
+            value instanceof Node.Absent ? "(?s)([:= ]).+" : "(?s)([:=]|(?<=password) ).+", "$1…");
     String advice = shape.misplaced().get(key);
     faults.add(
         parent.child(key),

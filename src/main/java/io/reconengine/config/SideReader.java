@@ -49,6 +49,14 @@ final class SideReader {
 
   private Location location() {
     SideForm form = SideForm.of(side);
+    if (form == SideForm.UNITY_CONNECTION
+        && required("uc_connection_name").matches("(?is)\\s*jdbc:.*|.*://.*")) {
+      // Other messages quote a connection's name, and this one may hold a password.
+      faults.add(
+          side.originOf("uc_connection_name"),
+          "expected a connection's name, but found a URL. Give it as url.");
+      return new Location.Catalog(Optional.empty(), Optional.empty());
+    }
     for (String key : form.strangers(side)) {
       faults.add(side.originOf(key), misfit(key, form));
     }
@@ -113,6 +121,11 @@ final class SideReader {
       faults.add(
           side.originOf("url"),
           "expected a JDBC URL such as jdbc:postgresql://host:5432/database. For files, use path.");
+    }
+    if (Secrets.holdsUnescapedPassword(url)) {
+      faults.add(
+          side.originOf("url"),
+          "the password in it holds a character that divides a URL. Give it as password instead.");
     }
     DialectName implied = impliedBy(url);
     DialectName stated = dialect().orElse(implied);

@@ -6,6 +6,7 @@ import com.google.gson.JsonParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretsTest extends ConfigTestBase {
   @ParameterizedTest
@@ -88,6 +89,9 @@ class SecretsTest extends ConfigTestBase {
           a.yaml | source: {pasword: hunter2}
           a.yaml | source: {password: hunter2, format: hunter2}
           a.yaml | source: jdbc:mysql://me:hunter2@h
+          a.yaml | source: {password: x,hunter2}
+          a.yaml | source: {pasword hunter2}
+          a.yaml | source: {password: "a\\Uhunter2xyz"}
           a.json | {"source": {"password": hunter2}}
           a.conf | source { password = a:hunter2 }
           a.conf | source { password hunter2 }
@@ -97,6 +101,29 @@ class SecretsTest extends ConfigTestBase {
           """)
   void faultsNeverQuoteAPassword(String name, String text) {
     assertThat(folder.file(name, text).onlyFault()).startsWith(name).doesNotContain("hunter2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "url: 'jdbc:postgresql://me:hunter2?x@h/d'",
+        "url: 'jdbc:mariadb://me:hunter2/x@h/d'",
+        "url: 'jdbc:mysql://me:hunter2;x@h/d'",
+        "connection: 'jdbc:postgresql://h/d?password=hunter2', user: me",
+        "uc_connection_name: 'jdbc:oracle:thin:me/hunter2@h'"
+      })
+  void aUrlThatWouldBeQuotedInPartIsRefused(String side) {
+    assertThat(folder.source("{" + side + "}").onlyFault())
+        .contains("Give it as")
+        .doesNotContain("hunter2");
+  }
+
+  @Test
+  void credentialsInOptionsAreFound() {
+    folder.source(
+        "{url: 'jdbc:x://me:{{secrets/s/k}}@h', options: {Authorization: Bearer abc, connectionProperties: 'password=hunter2;a=b'}}");
+
+    assertThat(folder.load().secrets()).containsExactlyInAnyOrder("Bearer abc", "hunter2");
   }
 
   @Test

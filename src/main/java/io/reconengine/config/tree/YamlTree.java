@@ -23,8 +23,10 @@ import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 /** Reads YAML through the composer, which leaves every scalar as it was written. */
 final class YamlTree {
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
-  // An unquoted password that starts with * or ! would be quoted back as an alias or a tag.
-  private static final Pattern QUOTED_NAME = Pattern.compile("(?s)(?<=alias|tag handle) .*");
+  // An unquoted password that starts with * or ! would be quoted back as an alias or a tag,
+  // and so would the text after a bad escape.
+  private static final Pattern QUOTED_NAME =
+      Pattern.compile("(?s)(?<=alias|tag handle) .*|, but found: .*");
 
   private final Limits limits = new Limits();
 
