@@ -5,6 +5,7 @@ import io.reconengine.error.Reasons;
 import io.reconengine.error.ReconException;
 import io.reconengine.error.Redactor;
 import io.reconengine.platform.EngineVersion;
+import io.reconengine.platform.Workers;
 import io.reconengine.report.JsonSummary;
 import io.reconengine.report.TextTable;
 import io.reconengine.result.Status;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -27,9 +29,12 @@ final class CommandLine {
   private final Map<String, Command> commands = new LinkedHashMap<>();
   private final Console console;
   private final Function<Boolean, SparkSession> sessions;
+  private final BooleanSupplier interrupted;
 
   /** The function gives the session, and is told whether Spark may log. */
-  CommandLine(Console console, Function<Boolean, SparkSession> sessions) {
+  CommandLine(
+      Console console, Function<Boolean, SparkSession> sessions, BooleanSupplier interrupted) {
+    this.interrupted = interrupted;
     this.console = console;
     this.sessions = sessions;
     commands.put(DEFAULT_COMMAND, new RunCommand());
@@ -69,8 +74,16 @@ final class CommandLine {
             .println(command.help ? help(name, parser) : "recon-engine " + EngineVersion.get());
         return Status.PASSED;
       }
-      return command.execute(console, () -> sessions.apply(command.verbose));
+      return command.execute(console, () -> session(command));
     } catch (CmdLineException e) {
+      // A value that has lost its key may be a password.
+      if (String.valueOf(e.getMessage()).startsWith("No argument is allowed")
+          && arguments.stream().anyMatch(argument -> argument.matches("(?s)--(set|var).*"))) {
+        ReconException stray =
+            new ReconException(
+                "Invalid arguments: one stands without an option. Write KEY=VALUE without blanks, or quote it. See --help.");
+        return fail(command, String.valueOf(stray.getMessage()), stray);
+      }
       return fail(command, "Invalid arguments: %s. See --help.".formatted(e.getMessage()), e);
     } catch (ReconException e) {
       return fail(command, String.valueOf(e.getMessage()), e);
@@ -83,13 +96,24 @@ final class CommandLine {
     }
   }
 
+  /** Spark's start swallows an interruption. */
+  private SparkSession session(Command command) {
+    SparkSession spark = sessions.apply(command.verbose);
+    if (interrupted.getAsBoolean()) {
+      throw Workers.interrupted(new InterruptedException());
+    }
+    return spark;
+  }
+
   /** args4j would split {@code --set=a=b} at the wrong sign. */
   private static Stream<String> splitAtEquals(String argument) {
     return argument.startsWith("--") ? Stream.of(argument.split("=", 2)) : Stream.of(argument);
   }
 
   private Status fail(Command command, String words, Throwable failure) {
-    String message = Redactor.ofProcess().redact(words);
+    // Whatever was under way fails in its own words, which would mislead.
+    String message =
+        interrupted.getAsBoolean() ? Workers.INTERRUPTED : Redactor.ofProcess().redact(words);
     console.err().println(message);
     if (command.verbose) {
       failure.printStackTrace(console.err());

@@ -3,20 +3,28 @@ package io.reconengine.cli;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Turns Ctrl-C, or a request to terminate, into an orderly end with the exit status of an error.
  */
 final class Interruption {
   private static final int ERROR_STATUS = 2;
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final int ATTEMPTS = 6;
 
   private final Thread worker = Thread.currentThread();
   private final CountDownLatch ended = new CountDownLatch(1);
 
+  private final AtomicBoolean requested = new AtomicBoolean();
+
   /** Guards the work of this thread until {@link #end}. */
   Interruption() {
     Runtime.getRuntime().addShutdownHook(new Thread(this::interrupt));
+  }
+
+  boolean isRequested() {
+    return requested.get();
   }
 
   void end() {
@@ -27,9 +35,14 @@ final class Interruption {
     if (ended.getCount() == 0) {
       return;
     }
-    worker.interrupt();
+    requested.set(true);
     try {
-      if (!ended.await(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+      // Libraries swallow some interruptions.
+      int attempts = 0;
+      do {
+        worker.interrupt();
+      } while (!ended.await(PATIENCE.toSeconds(), TimeUnit.SECONDS) && ++attempts < ATTEMPTS);
+      if (ended.getCount() > 0) {
         System.err.println(
             "The run was interrupted, and did not stop in time. The next run removes its scratch data.");
       }

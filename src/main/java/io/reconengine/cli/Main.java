@@ -18,13 +18,16 @@ public final class Main {
     }
     Console console = new Console(System.out, System.err);
     Host host = new Host(console.err()::println);
-    CommandLine commandLine = new CommandLine(console, host::session);
+
     if (Databricks.isHost()) {
-      endTask(commandLine.run(withoutEmptyOptions(List.of(arguments))));
+      endTask(
+          new CommandLine(console, host::session, () -> false)
+              .run(withoutEmptyOptions(List.of(arguments))));
       return;
     }
     Interruption interruption = new Interruption();
-    Status status = commandLine.run(List.of(arguments));
+    Status status =
+        new CommandLine(console, host::session, interruption::isRequested).run(List.of(arguments));
     Thread.interrupted();
     host.close();
     interruption.end();

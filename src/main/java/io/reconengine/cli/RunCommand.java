@@ -6,10 +6,12 @@ import io.reconengine.compare.Disclosure;
 import io.reconengine.config.Configuration;
 import io.reconengine.config.TablePair;
 import io.reconengine.error.Reasons;
+import io.reconengine.error.ReconException;
 import io.reconengine.platform.Databricks;
 import io.reconengine.platform.SparkLog;
 import io.reconengine.report.JsonSummary;
 import io.reconengine.report.OutputFile;
+import io.reconengine.report.RecordedSummary;
 import io.reconengine.report.TextSummary;
 import io.reconengine.result.RunResult;
 import io.reconengine.result.Status;
@@ -46,12 +48,21 @@ final class RunCommand extends PairsCommand {
     Optional<OutputFile> page = Optional.ofNullable(html).map(OutputFile::at);
     Reconciler reconciler = Reconciler.on(spark.get()).withProgress(console.progress(verbose));
     if (rerun != null) {
+      if (!tables.isEmpty()) {
+        requirePlanned(configuration, Records.on(spark.get(), all).run(Optional.of(rerun)));
+      }
       List<TablePair> unpassed = only(all, reconciler.unpassedPairs(all, rerun), "--rerun").pairs();
       configuration =
           configuration.withPairs(
               configuration.pairs().stream().filter(unpassed::contains).toList());
       if (configuration.pairs().isEmpty()) {
         console.err().println("Nothing to run again: those pairs all passed in run " + rerun + ".");
+        if (output == Output.JSON) {
+          console
+              .out()
+              .println(JsonSummary.of(Optional.empty(), Status.PASSED, List.of()).pretty());
+        }
+        return Status.PASSED;
       }
     }
     Disclosure disclosure = new Disclosure(all.metadata().storeValues());
@@ -76,6 +87,16 @@ final class RunCommand extends PairsCommand {
                 ? JsonSummary.of(result).pretty()
                 : new TextSummary(!Databricks.isHost()).of(result));
     return result.status();
+  }
+
+  private static void requirePlanned(Configuration chosen, RecordedSummary earlier) {
+    for (TablePair pair : chosen.pairs()) {
+      if (earlier.pairs().stream().noneMatch(planned -> planned.tablePair().equals(pair.name()))) {
+        throw new ReconException(
+            "Cannot run '%s' again: run %s did not include it. Leave out --rerun."
+                .formatted(pair.name(), earlier.run().reconId()));
+      }
+    }
   }
 
   /** A page that cannot be written is the run's error, so that the summary is still printed. */

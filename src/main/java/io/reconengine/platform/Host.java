@@ -3,6 +3,7 @@ package io.reconengine.platform;
 import io.reconengine.error.Reasons;
 import io.reconengine.error.ReconException;
 import java.io.File;
+import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.spark.sql.SparkSession;
@@ -12,6 +13,7 @@ import org.apache.spark.sql.SparkSession;
  * own.
  */
 public final class Host {
+  private static final String LOCAL_DIR = "spark.local.dir";
   private static final String EXTENSIONS = "spark.sql.extensions";
   private static final String DELTA_EXTENSION = "io.delta.sql.DeltaSparkSessionExtension";
 
@@ -21,6 +23,7 @@ public final class Host {
   private final Consumer<String> progress;
   private Optional<SparkSession> session = Optional.empty();
 
+  private Optional<SpillFolder> spill = Optional.empty();
   private boolean ownsWarehouse;
 
   public Host(Consumer<String> progress) {
@@ -44,11 +47,14 @@ public final class Host {
   public void close() {
     try {
       session.ifPresent(SparkSession::stop);
+      if (spill.isPresent()) {
+        spill.get().close();
+      }
       if (ownsWarehouse) {
         // Only an empty folder goes.
         WAREHOUSE.delete();
       }
-    } catch (RuntimeException e) {
+    } catch (IOException | RuntimeException e) {
       // Left to the JVM, this would end with status 1, which means that the data differs.
       // Spark Connect's client throws for its own unreleased buffers, after it has disconnected.
       if (!isRemote()) {
@@ -68,6 +74,10 @@ public final class Host {
     progress.accept("Starting Spark");
     if (!isSubmitted()) {
       ownsWarehouse = !WAREHOUSE.exists();
+      if (System.getProperty(LOCAL_DIR) == null) {
+        spill = Optional.of(new SpillFolder());
+        System.setProperty(LOCAL_DIR, spill.get().path().toString());
+      }
       return Sessions.embedded();
     }
     requireDelta();

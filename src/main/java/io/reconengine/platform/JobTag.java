@@ -11,6 +11,8 @@ import org.apache.spark.sql.SparkSession;
 final class JobTag {
   private static final System.Logger LOG = System.getLogger(JobTag.class.getName());
 
+  private static final String POOL = "spark.scheduler.pool";
+
   private final SparkSession spark;
   private final String tag;
 
@@ -18,6 +20,29 @@ final class JobTag {
     this.spark = spark;
     this.tag = tag;
     call("addTag", "addJobTag", void.class);
+    if (!Databricks.isHost() && !SparkConnect.isClient(spark)) {
+      joinPoolOfPairs();
+    }
+  }
+
+  /** A fair scheduler then shares the slots between the pairs and the writing of their records. */
+  private void joinPoolOfPairs() {
+    try {
+      Object context = context();
+      if (context.getClass().getMethod("getLocalProperty", String.class).invoke(context, POOL)
+          == null) {
+        context
+            .getClass()
+            .getMethod("setLocalProperty", String.class, String.class)
+            .invoke(context, POOL, "recon-engine-pairs");
+      }
+    } catch (ReflectiveOperationException unsupported) {
+      LOG.log(System.Logger.Level.DEBUG, "This Spark has no scheduler pools", unsupported);
+    }
+  }
+
+  private Object context() throws ReflectiveOperationException {
+    return spark.getClass().getMethod("sparkContext").invoke(spark);
   }
 
   void cancelJobs() {
@@ -32,7 +57,7 @@ final class JobTag {
   private void call(String onClient, String onContext, Class<?> clientResult) {
     try {
       if (!SparkConnect.isClient(spark)) {
-        Object context = spark.getClass().getMethod("sparkContext").invoke(spark);
+        Object context = context();
         context.getClass().getMethod(onContext, String.class).invoke(context, tag);
       } else if (clientResult == void.class) {
         MethodHandles.publicLookup()

@@ -2,6 +2,8 @@ package io.reconengine.platform;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -9,18 +11,22 @@ import org.apache.spark.sql.SparkSession;
  * here.
  */
 public final class Sessions {
-  private static final Map<String, String> DELTA =
+  private static final Map<String, String> ALWAYS =
       Map.of(
           "spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension",
-          "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog");
+          "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+          // Else a finished pair's record waits for every task of the jobs before it.
+          "spark.scheduler.mode", "FAIR");
+  private static final Pattern LOCAL_SLOTS = Pattern.compile("local\\[(\\d+).*");
 
   private Sessions() {}
 
   /** Spark inside this JVM, listening on loopback only. */
   public static SparkSession embedded() {
     int cores = Runtime.getRuntime().availableProcessors();
-    Map<String, String> settings = new HashMap<>(DELTA);
-    settings.put("spark.master", "local[*]");
+    Map<String, String> settings = new HashMap<>(ALWAYS);
+    // One slot is kept from databases; see slotsForDatabases.
+    settings.put("spark.master", "local[" + (cores + 1) + "]");
     settings.put("spark.app.name", "recon-engine");
     settings.put("spark.ui.enabled", "false");
     settings.put("spark.ui.showConsoleProgress", "false");
@@ -60,9 +66,20 @@ public final class Sessions {
         && spark.conf().get("spark.master", "").matches("local(\\[.*)?");
   }
 
+  /**
+   * How many tasks may read databases at once. A query can hold its slot for hours, so where the
+   * slots are known and more than two, one is left for recording the pairs that have finished.
+   */
+  public static int slotsForDatabases(SparkSession spark) {
+    Matcher local =
+        LOCAL_SLOTS.matcher(runsTasksHere(spark) ? spark.conf().get("spark.master") : "");
+    int slots = local.matches() ? Integer.parseInt(local.group(1)) : 0;
+    return slots > 2 ? slots - 1 : Integer.MAX_VALUE;
+  }
+
   /** The session that spark-submit has configured. */
   static SparkSession submitted() {
-    return start(DELTA);
+    return start(ALWAYS);
   }
 
   private static SparkSession start(Map<String, String> settings) {

@@ -17,6 +17,9 @@ import java.util.function.Function;
 
 /** A few threads that run Spark work side by side. */
 public final class Workers implements AutoCloseable {
+  public static final String INTERRUPTED =
+      "The run was interrupted. Its unfinished pairs show as not_run; --rerun takes them up.";
+
   private static final String THREAD_NAME = "recon-engine-worker";
   private static final int THREADS_ON_DATABRICKS = 4;
 
@@ -79,9 +82,7 @@ public final class Workers implements AutoCloseable {
   /** The error for a thread that was told to stop waiting. */
   public static ReconException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
-    return new ReconException(
-        "The run was interrupted. Its unfinished pairs show as not_run; --rerun takes them up.",
-        cause);
+    return new ReconException(INTERRUPTED, cause);
   }
 
   /** Drops the work that has not begun, interrupts the rest, and gives it a moment to end. */

@@ -7,6 +7,8 @@ import com.google.gson.JsonObject;
 import io.reconengine.error.ReconException;
 import io.reconengine.platform.Storage;
 import io.reconengine.platform.Workers;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -83,6 +85,25 @@ public final class ResultTables {
     if (!absent.isEmpty()) {
       location.createContainer();
       workers.forEach(absent, this::create);
+    }
+    all.forEach(this::requireWritable);
+  }
+
+  /** Elsewhere only a commit could tell, and that of {@code runs} must speak for all. */
+  private void requireWritable(ResultTable table) {
+    Optional<Path> folder =
+        location instanceof ResultsLocation.Folder results
+            ? Storage.lockable(spark, Storage.child(results.path(), table.tableName()))
+            : Optional.empty();
+    if (folder
+        .filter(
+            path ->
+                Files.exists(path)
+                    && !(Files.isWritable(path) && Files.isWritable(path.resolve("_delta_log"))))
+        .isPresent()) {
+      throw new ReconException(
+          "Cannot record results in %s: you may not write there. Change its permissions, or metadata_config."
+              .formatted(folder.get()));
     }
   }
 

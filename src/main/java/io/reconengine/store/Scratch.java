@@ -48,7 +48,7 @@ public final class Scratch implements Stage, AutoCloseable {
         Stream.of(schema.fields())
             .map(field -> restore(col(field.name()), field.dataType()).as(field.name()))
             .toArray(Column[]::new);
-    return spark.read().schema(stored.schema()).parquet(folder).select(restored);
+    return spark.read().schema(stored.schema()).parquet(Storage.asPattern(folder)).select(restored);
   }
 
   @Override

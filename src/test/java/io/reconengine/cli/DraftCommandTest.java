@@ -145,7 +145,7 @@ class DraftCommandTest {
 
   private Status run(String command, String target, String... options) throws IOException {
     writeShared(target);
-    return new CommandLine(console, verbose -> TestSpark.session())
+    return new CommandLine(console, verbose -> TestSpark.session(), () -> false)
         .run(
             Stream.concat(Stream.of(command, "--config", folder.toString()), Stream.of(options))
                 .toList());

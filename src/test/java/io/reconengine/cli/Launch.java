@@ -26,7 +26,7 @@ record Launch(Process process, Path outFile, Path errFile) {
         .putAll(
             Map.of(
                 "RECON_JAVA_OPTS",
-                "-XX:TieredStopAtLevel=1",
+                "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + directory,
                 "RECON_CLASS_ARCHIVE",
                 "off",
                 "TZ",

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -115,19 +116,33 @@ final class LauncherIT {
   }
 
   @Test
+  void aRunThatIsStoppedWhileSparkStartsComparesNothing() throws Exception {
+    Launch launch = Launch.of(Launch.LAUNCHER, home, "--config", DEMO.toString());
+    Patience.until(() -> launch.err().contains("Starting Spark"));
+    launch.process().destroy();
+
+    assertThat(launch.ends(2).err())
+        .contains("The run was interrupted.")
+        .doesNotContain("did not stop");
+    assertThat(home.resolve("recon-results")).doesNotExist();
+  }
+
+  @Test
   void aStoppedRunLeavesATrueRecordAndNoQueries() throws Exception {
     TestPostgres.execute(
-        "create table slow as select 1 id; create table quick as select 1 id; create table quick_copy as select 1 id; create table slow_copy as select 1 id");
+        "create table slow as select generate_series(1, 7) id; create table quick as select 1 id; create table quick_copy as select 1 id; create table slow_copy as select 1 id");
     String side = "{url: '%s?password=%s', user: postgres}".formatted(TestPostgres.url(), PASSWORD);
     Files.writeString(
         home.resolve("pairs.yaml"),
         """
         source: %1$s
         target: %1$s
+        parallel_pairs: 1
         tables:
           - {name: quick, source_name: quick, target_name: quick_copy}
           - {name: leaky, source_name: quick, target_name: quick_copy, filters: {source: "id = left('${secret}', 99 + id)::integer"}}
-          - {name: slow, source_name: slow, target_name: slow_copy, filters: {source: "pg_sleep(${nap}) is not null"}}
+          - {name: slow, source_name: slow, target_name: slow_copy, filters: {source: "pg_sleep(${nap}) is not null"},
+             jdbc_reader_options: {num_partitions: 7, partition_column: id, lower_bound: 1, upper_bound: 8}}
         """
             .formatted(side));
     Function<String, String[]> napping =
@@ -142,6 +157,7 @@ final class LauncherIT {
               "nap=" + seconds
             };
 
+    // The slow pair asks for more task slots than there are, yet the others reach the disk.
     Launch killed = Launch.of(Launch.LAUNCHER, home, napping.apply("900"));
     Patience.until(
         () ->
@@ -159,6 +175,12 @@ final class LauncherIT {
                 .collectAsList())
         .containsExactlyInAnyOrder("quick passed", "leaky error");
     assertThat(scratch()).isNotEmpty();
+    assertThat(spillFolders())
+        .singleElement()
+        .satisfies(
+            folder ->
+                assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(folder)))
+                    .isEqualTo("rwx------"));
 
     String id = table("runs").head().getAs("recon_id");
     Launch rerun =
@@ -175,6 +197,7 @@ final class LauncherIT {
     assertThat(rerun.ends(2).err()).contains("interrupted");
     Patience.until(() -> TestPostgres.number(SLEEPERS) == 0);
     assertThat(scratch()).isEmpty();
+    assertThat(spillFolders()).isEmpty();
     assertThat(
             table("runs")
                 .where(col("recon_id").notEqual(id))
@@ -200,6 +223,14 @@ final class LauncherIT {
         .read()
         .format("delta")
         .load(home.resolve("recon-results").resolve(name).toString());
+  }
+
+  private List<Path> spillFolders() throws IOException {
+    try (Stream<Path> files = Files.list(home)) {
+      return files
+          .filter(file -> file.getFileName().toString().matches("(recon-engine-spark|blockmgr)-.*"))
+          .toList();
+    }
   }
 
   private List<String> scratch() {

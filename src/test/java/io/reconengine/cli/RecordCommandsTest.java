@@ -247,6 +247,24 @@ final class RecordCommandsTest {
   }
 
   @Test
+  void aRerunPassesOnlyWhatHasPassed() {
+    Printed unplanned = command("run", "--rerun", first, "--table", "twice");
+    Printed passed = command("run", "--rerun", first, "--table", "healed", "--output", "json");
+
+    assertThat(unplanned.status()).isEqualTo(Status.ERROR);
+    assertThat(unplanned.err()).contains("Cannot run 'twice' again", "did not include it");
+    assertThat(passed.status()).isEqualTo(Status.PASSED);
+    assertThat(json(passed).get("recon_id").isJsonNull()).isTrue();
+  }
+
+  @Test
+  void aValueThatLostItsKeyIsNotQuoted() {
+    assertThat(command("run", "--verbose", "--set", "source.password", SECRET).err())
+        .contains("KEY=VALUE")
+        .doesNotContain(SECRET);
+  }
+
+  @Test
   void theManualsStatementsRemoveOldRows() throws IOException {
     Dataset<Row> differences = SPARK.read().format("delta").load(file("other/differences"));
     assertThat(differences.count()).isPositive();
@@ -289,7 +307,7 @@ final class RecordCommandsTest {
         new Console(
             new PrintStream(out, true, StandardCharsets.UTF_8),
             new PrintStream(err, true, StandardCharsets.UTF_8));
-    Status status = new CommandLine(console, verbose -> SPARK).run(arguments);
+    Status status = new CommandLine(console, verbose -> SPARK, () -> false).run(arguments);
     return new Printed(
         status, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
   }

@@ -2,6 +2,7 @@ package io.reconengine.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.reconengine.Reconciler;
 import io.reconengine.Records;
@@ -17,6 +18,7 @@ import io.reconengine.testing.RestartablePostgres;
 import io.reconengine.testing.Scratchpad;
 import io.reconengine.testing.TestPostgres;
 import io.reconengine.testing.TestSpark;
+import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -212,6 +214,21 @@ final class FaultsTest {
     assertThat(run.status()).isEqualTo(Status.ERROR);
     assertThat(new TextSummary(true).of(run))
         .contains("PASSED  clean", "not on record", "audit_log");
+  }
+
+  @Test
+  void oneReadOnlyTableIsFoundBeforeAnyComparison(@TempDir Path folder) {
+    Path results = folder.resolve("results [2024]");
+    Cases cases = new Cases();
+    cases.add("differs").source("select 1 id").target("select 2 id").expect("{status: failed}");
+    cases.check(results);
+    File log = results.resolve("audit_log/_delta_log").toFile();
+    assertThat(log.setWritable(false)).isTrue();
+    assumeFalse(log.canWrite(), "the superuser may write anywhere");
+
+    assertThatThrownBy(() -> cases.check(results))
+        .hasMessageContaining("audit_log: you may not write there");
+    assertThat(log.setWritable(true)).isTrue();
   }
 
   @Test

@@ -17,7 +17,7 @@ public final class TestSpark {
   private static SparkSession start() {
     System.setProperty("spark.sql.warehouse.dir", Scratchpad.folder("warehouse").toString());
     // As on a cluster, a task that fails is tried again.
-    System.setProperty("spark.master", "local[2, 2]");
+    System.setProperty("spark.master", "local[3, 2]");
     System.setProperty("spark.sql.shuffle.partitions", "2");
     System.setProperty("spark.sql.session.timeZone", "UTC");
     System.setProperty("spark.sql.ansi.enabled", "true");

@@ -5,7 +5,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /**
- * Bounds the connections to one source. First come, first served, so that no large read starves.
+ * Bounds the connections to one source, or to all. First come, first served, so that no large read
+ * starves.
  */
 final class ConnectionLimit {
   private final Deque<Object> waiting = new ArrayDeque<>();

@@ -19,6 +19,7 @@ final class Database {
   private final String address;
   private final Account account;
   private final ConnectionLimit limit;
+  private final ConnectionLimit slots;
   private final Directory directory;
   private volatile Catalog.@Nullable Home home;
   private volatile @Nullable Outage outage;
@@ -26,11 +27,13 @@ final class Database {
   private record Outage(ReconException reason, Instant until) {}
 
   /** The address tells this database from others, if the server cannot name itself. */
-  Database(Link link, String address, Account account, ConnectionLimit limit) {
+  Database(
+      Link link, String address, Account account, ConnectionLimit limit, ConnectionLimit slots) {
     this.link = link;
     this.address = address;
     this.account = account;
     this.limit = limit;
+    this.slots = slots;
     this.directory = new Directory(link.dialect());
   }
 
@@ -44,6 +47,13 @@ final class Database {
 
   ConnectionLimit limit() {
     return limit;
+  }
+
+  /**
+   * Bounds the Spark tasks that read any database. Take from it after {@link #limit}, never before.
+   */
+  ConnectionLimit slots() {
+    return slots;
   }
 
   Directory directory() {

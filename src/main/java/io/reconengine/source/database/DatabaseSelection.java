@@ -112,10 +112,12 @@ record DatabaseSelection(
                     projection.select(
                         pin.origin(), Stream.concat(split.stream(), condition.stream()).toList()))
             .toList();
-    try {
+    try (ConnectionLimit.Permits slots = database().slots().take(statements.size())) {
+      Dataset<Row> received = link.read(statements, splitter.fetchSize(), pin.exported());
       Dataset<Row> kept =
           stage.keep(
-              projection.decode(link.read(statements, splitter.fetchSize(), pin.exported())));
+              projection.decode(
+                  slots.count() < statements.size() ? received.coalesce(slots.count()) : received));
       return new Rows(
           projection.items().isEmpty() ? kept.drop(Slots.name(0)) : kept, pin.snapshot());
     } catch (Exception failure) { // Spark throws checked exceptions without declaring them

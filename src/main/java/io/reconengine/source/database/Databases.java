@@ -3,6 +3,7 @@ package io.reconengine.source.database;
 import io.reconengine.config.Location;
 import io.reconengine.config.Side;
 import io.reconengine.config.TableRead;
+import io.reconengine.platform.Sessions;
 import io.reconengine.source.Relation;
 import io.reconengine.source.dialect.Namespace;
 import java.util.List;
@@ -26,10 +27,13 @@ public final class Databases {
   private final Map<String, ConnectionType> connectionTypes = new ConcurrentHashMap<>();
   private final Map<String, ConnectionLimit> limits = new ConcurrentHashMap<>();
 
+  private final ConnectionLimit slots = new ConnectionLimit();
+
   /** The function expands {@code {{secrets/scope/key}}} in a side's settings. */
   public Databases(SparkSession spark, UnaryOperator<String> resolveSecrets) {
     this.spark = spark;
     this.resolveSecrets = resolveSecrets;
+    slots.lowerTo(Sessions.slotsForDatabases(spark));
   }
 
   /**
@@ -60,7 +64,8 @@ public final class Databases {
                   new JdbcLink(spark, login),
                   Urls.fingerprint(login.url()),
                   account(Account.key(login)),
-                  limit));
+                  limit,
+                  slots));
     }
     throw new IllegalArgumentException("Invalid side: " + side.location() + " is no database");
   }
@@ -78,7 +83,8 @@ public final class Databases {
         connectionTypes.computeIfAbsent(name, key -> ConnectionType.lookUp(spark, given.name()));
     return databases.computeIfAbsent(
         resolved,
-        key -> new Database(UnityLink.of(spark, resolved, type), name, account(name), limit));
+        key ->
+            new Database(UnityLink.of(spark, resolved, type), name, account(name), limit, slots));
   }
 
   private Account account(Object key) {

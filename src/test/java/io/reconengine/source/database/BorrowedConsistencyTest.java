@@ -103,7 +103,8 @@ final class BorrowedConsistencyTest {
     Dialect dialect = overriding(Dialect.class, real.dialect(), rules);
     ConnectionLimit limit = new ConnectionLimit();
     limit.lowerTo(side.maxConnections());
-    Database database = new Database(speaking(real, dialect), "test", new Account(), limit);
+    Database database =
+        new Database(speaking(real, dialect), "test", new Account(), limit, new ConnectionLimit());
     Namespace schema = new Namespace(Optional.empty(), Optional.of("borrowed"));
     return Reads.all(new RelationFinder(database, read, notices::add).find(schema))
         .read(Reads.IN_MEMORY);
