@@ -88,7 +88,8 @@ final class ArchitectureTest {
 
   @Test
   void keepsUdfsToWhatSqlCannotDoExactly() {
-    Set<String> allowed = Set.of("ShortestDecimal", "CanonicalJson", "Tolerance", "Distribution");
+    Set<String> allowed =
+        Set.of("ShortestDecimal", "CanonicalJson", "JsonAsNested", "Tolerance", "Distribution");
     noClasses()
         .that(
             describe(

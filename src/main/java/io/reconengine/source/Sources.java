@@ -3,6 +3,7 @@ package io.reconengine.source;
 import io.reconengine.config.Location;
 import io.reconengine.config.Side;
 import io.reconengine.config.TableRead;
+import io.reconengine.platform.Sessions;
 import io.reconengine.source.database.Databases;
 import io.reconengine.source.database.TableDescription;
 import io.reconengine.source.database.TableKind;
@@ -28,7 +29,7 @@ public final class Sources implements AutoCloseable {
   public Sources(SparkSession spark, UnaryOperator<String> secrets) {
     this.sparkSources = new SparkSources(spark);
     this.survey = new SparkSurvey(spark);
-    this.databases = new Databases(spark, secrets);
+    this.databases = new Databases(spark, secrets, Sessions.slotsForDatabases(spark));
     this.secrets = secrets;
   }
 

@@ -96,7 +96,7 @@ final class PartitioningBenchmark {
             Optional.empty(),
             options);
     Relation table =
-        new Databases(TestSpark.session(), UnaryOperator.identity())
+        new Databases(TestSpark.session(), UnaryOperator.identity(), Integer.MAX_VALUE)
             .open(read, System.out::println);
     List<Row> totals = new ArrayList<>();
     table

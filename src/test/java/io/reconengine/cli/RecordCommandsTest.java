@@ -249,7 +249,8 @@ final class RecordCommandsTest {
   @Test
   void aRerunPassesOnlyWhatHasPassed() {
     Printed unplanned = command("run", "--rerun", first, "--table", "twice");
-    Printed passed = command("run", "--rerun", first, "--table", "healed", "--output", "json");
+    String secondId = second.err().replaceFirst("(?s).*?Run ([-0-9a-f]{36}).*", "$1");
+    Printed passed = command("run", "--rerun", secondId, "--table", "healed", "--output", "json");
 
     assertThat(unplanned.status()).isEqualTo(Status.ERROR);
     assertThat(unplanned.err()).contains("Cannot run 'twice' again", "did not include it");

@@ -3,7 +3,6 @@ package io.reconengine.source.database;
 import io.reconengine.config.Location;
 import io.reconengine.config.Side;
 import io.reconengine.config.TableRead;
-import io.reconengine.platform.Sessions;
 import io.reconengine.source.Relation;
 import io.reconengine.source.dialect.Namespace;
 import java.util.List;
@@ -29,11 +28,16 @@ public final class Databases {
 
   private final ConnectionLimit slots = new ConnectionLimit();
 
-  /** The function expands {@code {{secrets/scope/key}}} in a side's settings. */
-  public Databases(SparkSession spark, UnaryOperator<String> resolveSecrets) {
+  /**
+   * Connects to nothing until it is asked to.
+   *
+   * @param resolveSecrets expands {@code {{secrets/scope/key}}} in a side's settings
+   * @param mostTasks how many Spark tasks may read at once, from all the databases together
+   */
+  public Databases(SparkSession spark, UnaryOperator<String> resolveSecrets, int mostTasks) {
     this.spark = spark;
     this.resolveSecrets = resolveSecrets;
-    slots.lowerTo(Sessions.slotsForDatabases(spark));
+    slots.lowerTo(mostTasks);
   }
 
   /**

@@ -73,7 +73,8 @@ final class Splitter {
    */
   private int taskSlots() {
     Dataset<Long> range = relation.database().link().spark().range(MOST_SLOTS);
-    return Set.copyOf(range.select(functions.spark_partition_id()).collectAsList()).size();
+    int all = Set.copyOf(range.select(functions.spark_partition_id()).collectAsList()).size();
+    return Math.min(all, relation.database().slots().limit());
   }
 
   Link.FetchSize fetchSize() {

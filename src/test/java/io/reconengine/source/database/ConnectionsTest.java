@@ -139,7 +139,9 @@ final class ConnectionsTest {
   void secretsAreResolvedAndStayOutOfThePlan() {
     Databases resolving =
         new Databases(
-            TestSpark.session(), text -> text.replace("{{secrets/db/user}}", TestPostgres.user()));
+            TestSpark.session(),
+            text -> text.replace("{{secrets/db/user}}", TestPostgres.user()),
+            Integer.MAX_VALUE);
     Side side =
         watch.side(TestPostgres.url() + "?sslpassword=hunter2", "{{secrets/db/user}}", SCHEMA);
     List<String> plans = new ArrayList<>();

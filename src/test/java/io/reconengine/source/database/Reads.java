@@ -37,7 +37,7 @@ final class Reads {
   private Reads() {}
 
   static Databases databases() {
-    return new Databases(TestSpark.session(), UnaryOperator.identity());
+    return new Databases(TestSpark.session(), UnaryOperator.identity(), Integer.MAX_VALUE);
   }
 
   static int taskSlots() {
