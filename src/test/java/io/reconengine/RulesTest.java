@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reconengine.error.Names;
+import io.reconengine.report.JsonSummary;
 import io.reconengine.report.TextSummary;
 import io.reconengine.result.AggregateResult;
 import io.reconengine.result.ColumnVerdict;
@@ -12,8 +13,10 @@ import io.reconengine.result.TableResult;
 import io.reconengine.result.Tally;
 import io.reconengine.result.Verdict;
 import io.reconengine.testing.Cases;
+import io.reconengine.testing.Scratchpad;
 import io.reconengine.testing.TestSpark;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,7 +61,32 @@ final class RulesTest {
             "select id, jsonb_build_object('At', timestamptz '2020-01-01Z', 'n', id) doc from generate_series(1, 2) id")
         .target(
             "select id, named_struct('at', timestamp'2020-01-01 00:00:00Z', 'n', 1, 'note', string(null)) doc from range(1, 3)")
-        .expect("{matched_rows: 1, mismatch_columns: {doc: 1}}");
+        .rules("{report_type: all}")
+        .expect("{matched_rows: 1, mismatch_columns: {doc: 1}}")
+        .expect(
+            result ->
+                assertThat(JsonSummary.of(result).json().get("schema").toString())
+                    .contains("closest"));
+    String lake = Scratchpad.folder("lake").toString();
+    TestSpark.session().range(2).write().format("delta").save(lake + "/quiet");
+    for (String asOf : List.of("0", Instant.now().plusSeconds(1).toString())) {
+      cases
+          .add("as of " + asOf)
+          .source("select id from range(2)")
+          .target("{path: '%s', as_of: '%s'}".formatted(lake, asOf), "quiet")
+          .expect("{matched_rows: 2}");
+    }
+    cases
+        .add("as of a time before the table")
+        .source("select id from range(2)")
+        .target("{path: '%s', as_of: '2001-01-01'}".formatted(lake), "quiet")
+        .expectError("earliest version");
+    cases
+        .add("a comment before a table's name")
+        .source("select id from range(2)")
+        .target("{path: '%s'}".formatted(lake), "quiet")
+        .rules("{target_name: null, target_query: 'select id from /* a */ -- b\\n quiet'}")
+        .expect("{matched_rows: 2}");
     cases
         .add("thresholds on a database's dates")
         .postgres("select id, date '2020-01-01' + id d from generate_series(1, 2) id")

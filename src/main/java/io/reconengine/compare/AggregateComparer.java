@@ -114,8 +114,8 @@ public record AggregateComparer(Disclosure disclosure, int sampleSize) {
   /** A group and its state. The group is a struct, in which NULL equals NULL. */
   private static Dataset<Row> states(
       Dataset<Row> rows, TableRead.Role role, Scan scan, List<AggregateRule> rules) {
-    List<Column> keys = scan.groupBy().stream().map(column -> column.canonical(role)).toList();
     if (scan.inOrder().isPresent()) {
+      List<Column> keys = scan.groupBy().stream().map(column -> column.canonical(role)).toList();
       PlannedColumn column = scan.inOrder().get();
       boolean withSpread =
           rules.stream()
@@ -125,14 +125,21 @@ public record AggregateComparer(Disclosure disclosure, int sampleSize) {
       return Distribution.of(
           rows, Slots.pack(keys), column.canonical(role), column.shape(), withSpread);
     }
-    Column state = Slots.pack(rules.stream().map(rule -> state(rule, role)).toList()).as("state");
-    return rows.groupBy(Slots.named(keys))
+    // Each state uses its value many times, and Spark would plan every copy of its expression.
+    Dataset<Row> values =
+        rows.select(
+            columnsOf(rules).stream()
+                .map(column -> column.canonical(role).as(Slots.name(column.slot())))
+                .toArray(Column[]::new));
+    Column state = Slots.pack(rules.stream().map(AggregateComparer::state).toList()).as("state");
+    return values
+        .groupBy(Slots.named(scan.groupBy().stream().map(PlannedColumn::carrier).toList()))
         .agg(state)
-        .select(Slots.pack(Slots.columns(keys.size())), col("state"));
+        .select(Slots.pack(Slots.columns(scan.groupBy().size())), col("state"));
   }
 
-  private static Column state(AggregateRule rule, TableRead.Role role) {
-    Column value = rule.column().canonical(role);
+  private static Column state(AggregateRule rule) {
+    Column value = rule.column().carrier();
     Shape shape = rule.column().shape();
     return switch (rule.type()) {
       case COUNT -> count(value);

@@ -10,6 +10,7 @@ import io.reconengine.plan.form.Form;
 import io.reconengine.plan.form.Forms;
 import io.reconengine.plan.form.Measure;
 import io.reconengine.plan.form.Zones;
+import io.reconengine.platform.SparkSql;
 import io.reconengine.source.Field;
 import io.reconengine.value.ValueText;
 import io.reconengine.value.ValueType;
@@ -76,6 +77,13 @@ record ColumnPlanner(BoundRules rules, Zones zones) {
       throw new ReconException(
           "Cannot compare column '%s': a JSON file's nested values cannot be held exactly to a JSON or VARIANT column. Cast that column to a struct or an array in a transformation, or drop it."
               .formatted(column.name()));
+    }
+    if (field.filter(declared -> !declared.typed()).isPresent()
+        && own instanceof ValueType.StructOf
+        && other instanceof ValueType.MapOf) {
+      throw new ReconException(
+          "Cannot compare column '%1$s': a JSON file's objects are read as structs, and the other side has a map. Give the file's side a transformation such as from_json(to_json(%2$s), 'map<string,string>')."
+              .formatted(column.name(), SparkSql.name(column.name())));
     }
   }
 

@@ -4,6 +4,7 @@ import io.reconengine.plan.form.NameMatch;
 import io.reconengine.result.Verdict;
 import io.reconengine.source.Field;
 import io.reconengine.value.SparkTypes;
+import io.reconengine.value.ValueText;
 import io.reconengine.value.ValueType;
 import io.reconengine.value.ValueType.Temporal;
 import java.math.BigDecimal;
@@ -52,6 +53,9 @@ public final class SchemaGrader {
     }
     if (source instanceof ValueType.Null) {
       return Verdict.WIDENED;
+    }
+    if (source instanceof ValueType.Json && ValueText.isNested(target)) {
+      return Verdict.CLOSEST;
     }
     if (target instanceof ValueType.Text text) {
       return asText(source, text);

@@ -3,11 +3,12 @@ package io.reconengine.repair;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
-import io.reconengine.error.Names;
 import io.reconengine.plan.form.Measure;
+import io.reconengine.plan.form.NameMatch;
 import io.reconengine.plan.form.Zones;
 import io.reconengine.platform.SparkSql;
 import io.reconengine.value.ValueText;
@@ -23,12 +24,12 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -116,17 +117,22 @@ record SqlLiterals(Zones zones) {
     }
     if (type instanceof ValueType.StructOf struct) {
       JsonObject object = json.getAsJsonObject();
-      require(object.size() == struct.names().size());
-      return IntStream.range(0, struct.names().size())
-          .mapToObj(
-              i -> {
-                List<String> found = Names.matching(struct.names().get(i), object.keySet());
-                require(found.size() == 1);
-                return text(struct.names().get(i))
-                    + ", "
-                    + nested(object.get(found.get(0)), struct.types().get(i));
-              })
-          .collect(joining(", ", "named_struct(", ")"));
+      List<String> members = List.copyOf(object.keySet());
+      List<String> fields = new ArrayList<>();
+      for (NameMatch match : NameMatch.of(struct.names(), members)) {
+        JsonElement value =
+            match.target().isPresent()
+                ? object.get(members.get(match.target().getAsInt()))
+                : JsonNull.INSTANCE;
+        require(match.source().isPresent() || value.isJsonNull());
+        match
+            .source()
+            .ifPresent(
+                i ->
+                    fields.add(
+                        text(struct.names().get(i)) + ", " + nested(value, struct.types().get(i))));
+      }
+      return "named_struct(" + String.join(", ", fields) + ")";
     }
     return scalar(json.getAsJsonPrimitive().getAsString(), type);
   }
@@ -190,7 +196,9 @@ record SqlLiterals(Zones zones) {
   private String temporal(String text, ValueType.Temporal.Kind kind) {
     TemporalAccessor parsed =
         DateTimeFormatter.ISO_DATE_TIME.parseBest(
-            text.matches("\\d{4}-\\d\\d-\\d\\d") ? text + "T00:00" : text.replaceFirst(" ", "T"),
+            text.matches("\\d{4}-\\d\\d-\\d\\d")
+                ? text + "T00:00"
+                : withFullOffset(text.replaceFirst(" ", "T")),
             OffsetDateTime::from,
             LocalDateTime::from);
     LocalDateTime clock;
@@ -218,6 +226,12 @@ record SqlLiterals(Zones zones) {
       case INSTANT -> "TIMESTAMP '" + printed + "Z'";
       case TIME -> throw new MisfitException();
     };
+  }
+
+  /** PostgreSQL writes +00, and others +0000, where Java wants +00:00. */
+  private static String withFullOffset(String time) {
+    return time.replaceFirst("(T.*[+-]\\d\\d)\\z", "$1:00")
+        .replaceFirst("(T.*[+-]\\d\\d)(\\d\\d)\\z", "$1:$2");
   }
 
   private static BigDecimal number(String text) {

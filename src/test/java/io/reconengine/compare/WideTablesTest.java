@@ -7,6 +7,7 @@ import io.reconengine.run.Unrecorded;
 import io.reconengine.store.PairRecord;
 import io.reconengine.testing.Cases;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,6 +42,27 @@ final class WideTablesTest {
 
     assertThat(record.result().error()).isEmpty();
     assertThat(record.result().findings().rows().orElseThrow().matched()).isEqualTo(9);
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void fortyColumnsOfTextAreSummed() {
+    String columns = IntStream.range(0, 40).mapToObj(i -> "v" + i).collect(joining(", "));
+    Cases cases = new Cases();
+    cases
+        .add("sums")
+        .source(rows("string(%s)", "id"))
+        .target(rows("cast(%s as decimal(9, 2))", "if(id = 3, -1, id)"))
+        .rules(
+            "{report_type: aggregate, aggregates: [{type: sum, agg_columns: [%1$s]}, {type: max, agg_columns: [%1$s]}]}"
+                .formatted(columns));
+
+    PairRecord record = Unrecorded.reconcile(cases.configuration("{}"));
+
+    assertThat(record.result().findings().aggregates().orElseThrow())
+        .hasSize(80)
+        .filteredOn(result -> result.differing().total() > 0)
+        .hasSize(40);
   }
 
   private static String rows(String value, String number) {

@@ -25,6 +25,9 @@ final class SqlLiteralsTest {
       1.10                      | DECIMAL(3,2)  | FLOAT         | CAST('1.1' AS FLOAT)
       2024-01-01 12:00:00       | TIMESTAMP_NTZ | TIMESTAMP     | TIMESTAMP '2024-01-01 11:00:00Z'
       2024-01-01 12:00:00.5Z    | TIMESTAMP     | TIMESTAMP_NTZ | TIMESTAMP_NTZ '2024-01-01 21:00:00.5'
+      2024-01-01 12:00:00+02    | STRING        | TIMESTAMP     | TIMESTAMP '2024-01-01 10:00:00Z'
+      2024-01-01 12:00:00-0130  | STRING        | TIMESTAMP     | TIMESTAMP '2024-01-01 13:30:00Z'
+      {"b":null}                | STRING        | STRUCT<a: INT> | CAST(named_struct('a', CAST(NULL AS INT)) AS STRUCT<`a`: INT>)
       2024-01-01T12:00:00+02:00 | STRING        | TIMESTAMP     | TIMESTAMP '2024-01-01 10:00:00Z'
       """)
   void convertsWhatFits(String text, String from, String to, String sql) {

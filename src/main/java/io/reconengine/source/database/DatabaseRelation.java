@@ -2,6 +2,7 @@ package io.reconengine.source.database;
 
 import io.reconengine.config.TableRead;
 import io.reconengine.error.Names;
+import io.reconengine.error.Reasons;
 import io.reconengine.error.ReconException;
 import io.reconengine.source.ColumnRead;
 import io.reconengine.source.Field;
@@ -80,9 +81,16 @@ record DatabaseRelation(Database database, TableRead read, Found found, Consumer
 
   ReconException cannotRead(Exception failure) {
     return ReconException.cannot(
-        "read " + read.description(),
-        failure,
-        "Check that the user may select from it, and that the database is up.");
+        "read " + read.description(), failure, remedy(Reasons.of(failure)));
+  }
+
+  private static String remedy(String reason) {
+    if (reason.contains("row-level security")) {
+      return "Use a login that sees every row. To compare only the rows that this one sees, set options.sessionInitStatement to 'SET LOCAL row_security = on'.";
+    }
+    return reason.matches("(?is).*too many (connections|clients).*")
+        ? "Lower the side's max_connections."
+        : "Check that the user may select from it, and that the database is up.";
   }
 
   private Link linkForUserSql() {

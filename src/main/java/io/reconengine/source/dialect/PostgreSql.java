@@ -73,6 +73,8 @@ final class PostgreSql implements Dialect {
             + adopt
             + "SET LOCAL TIME ZONE 'UTC'; SET LOCAL intervalstyle = 'postgres'; "
             + "SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex'; "
+            // A policy that would hide rows is then an error.
+            + "SET LOCAL row_security = off; "
             + "SET LOCAL idle_in_transaction_session_timeout = 0; "
             // Has the server end a query whose client is gone, where it can: from version 14, on
             // Linux.

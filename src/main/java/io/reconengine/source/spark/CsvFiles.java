@@ -1,5 +1,10 @@
 package io.reconengine.source.spark;
 
+import static org.apache.spark.sql.functions.coalesce;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.when;
+
 import io.reconengine.error.ReconException;
 import io.reconengine.platform.SparkSql;
 import java.util.List;
@@ -8,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -17,18 +23,26 @@ import org.apache.spark.sql.types.StructField;
 final class CsvFiles {
   private static final Pattern OTHER_SEPARATOR = Pattern.compile("[,;\\t|]");
   private static final Pattern WRONGLY_DECODED = Pattern.compile("[\\x00\\uFFFD]");
+  private static final String NULL_VALUE = "nullValue";
   private static final Map<String, String> DEFAULTS =
       Map.of(
-          "header", "true",
-          "multiLine", "true",
+          "header",
+          "true",
+          "multiLine",
+          "true",
           // A marker that no file holds, so that a bare empty field is NULL and "" is empty text.
-          "nullValue", "\uFDD0",
-          "mode", "FAILFAST",
-          "unescapedQuoteHandling", "RAISE_ERROR",
+          NULL_VALUE,
+          "\uFDD0",
+          "mode",
+          "FAILFAST",
+          "unescapedQuoteHandling",
+          "RAISE_ERROR",
           // Else a line with too many fields, or a file with its columns in another order, goes
           // unnoticed.
-          "columnPruning", "false",
-          "enforceSchema", "false");
+          "columnPruning",
+          "false",
+          "enforceSchema",
+          "false");
 
   /** What to check when a line cannot be read. */
   static final String REMEDY =
@@ -60,7 +74,24 @@ final class CsvFiles {
       throw ReconException.cannot(
           "read " + path, e, "Set options.encoding, for example to windows-1252.");
     }
-    return rows;
+    return options.get(NULL_VALUE).map(marker -> withNulls(rows, marker)).orElse(rows);
+  }
+
+  /**
+   * Where a marker stands for NULL, an empty field is empty text. Spark would take both for NULL.
+   */
+  private static Dataset<Row> withNulls(Dataset<Row> rows, String marker) {
+    return rows.select(
+        Stream.of(rows.schema().fields())
+            .map(
+                field -> {
+                  Column value = col(SparkSql.name(field.name()));
+                  Column text = coalesce(value, lit(""));
+                  return PartitionFolders.isOne(field)
+                      ? value
+                      : when(text.notEqual(marker), text).as(field.name());
+                })
+            .toArray(Column[]::new));
   }
 
   /** A quote is escaped by doubling it. Unless told, the parser takes NUL to escape the escape. */
@@ -71,6 +102,7 @@ final class CsvFiles {
             .or(() -> options.get("quote").filter(quote -> !quote.isEmpty()))
             .orElse("\"");
     return options
+        .without(NULL_VALUE)
         .over(Map.of("escape", escape, "charToEscapeQuoteEscaping", escape))
         .over(DEFAULTS);
   }

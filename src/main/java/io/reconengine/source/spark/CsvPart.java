@@ -31,7 +31,8 @@ import org.apache.spark.sql.functions;
  * @param patterns the files, or their folder, as Spark's readers take them
  * @param startsBlank whether the first line of any file is blank
  */
-record CsvPart(List<String> patterns, TextOptions options, String lineEnd, boolean startsBlank) {
+record CsvPart(
+    String root, List<String> patterns, TextOptions options, String lineEnd, boolean startsBlank) {
   private static final String LF = "\n";
 
   private static final int MOST_HEADER_LINES = 1_000;
@@ -58,12 +59,13 @@ record CsvPart(List<String> patterns, TextOptions options, String lineEnd, boole
                     Collectors.toList()));
     if (byLineEnd.size() <= 1) {
       String lineEnd = byLineEnd.keySet().stream().findFirst().orElse(LF);
-      return List.of(new CsvPart(whole, options, lineEnd, startsBlank));
+      return List.of(new CsvPart(path, whole, options, lineEnd, startsBlank));
     }
     return byLineEnd.entrySet().stream()
         .map(
             files ->
                 new CsvPart(
+                    path,
                     files.getValue().stream()
                         .map(file -> FileUris.asPattern(file.getString(0)))
                         .toList(),
@@ -77,12 +79,12 @@ record CsvPart(List<String> patterns, TextOptions options, String lineEnd, boole
   Dataset<Row> rows(SparkSession spark) {
     boolean needsTelling = options.isOn("multiLine") && !lineEnd.equals(LF);
     TextOptions told = needsTelling ? options.with("lineSep", lineEnd) : options;
-    return PartitionFolders.load(spark.read().format("csv").options(told.values()), patterns);
+    return PartitionFolders.load(spark.read().format("csv").options(told.values()), root, patterns);
   }
 
   /** The same files, read so that a line of spaces alone is not taken for a blank one. */
   CsvPart keepingSpaces() {
-    return new CsvPart(patterns, options.with("multiLine", "true"), lineEnd, startsBlank);
+    return new CsvPart(root, patterns, options.with("multiLine", "true"), lineEnd, startsBlank);
   }
 
   /**
@@ -98,11 +100,11 @@ record CsvPart(List<String> patterns, TextOptions options, String lineEnd, boole
     return (decoding.isWide()
             ? oneForEach(
                 "(?<=\\A|" + end + ")" + end,
-                PartitionFolders.load(reader.option("wholetext", true), patterns),
+                PartitionFolders.load(reader.option("wholetext", true), root, patterns),
                 decoding::text)
             : oneForEach(
                 "\\A\\z",
-                PartitionFolders.load(reader.option("lineSep", lineEnd), patterns),
+                PartitionFolders.load(reader.option("lineSep", lineEnd), root, patterns),
                 UnaryOperator.identity()))
         .exceptAll(quoted);
   }

@@ -1,11 +1,16 @@
 package io.reconengine.source.spark;
 
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.try_to_timestamp;
+
 import io.reconengine.source.Snapshot;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
@@ -17,11 +22,19 @@ record DeltaPin(String option, String value) {
    * @param table the table's name in SQL
    */
   static DeltaPin of(SparkSession spark, String table, Optional<String> asOf) {
-    if (asOf.isPresent()) {
-      return new DeltaPin(asOf.get().matches("\\d+") ? "versionAsOf" : "timestampAsOf", asOf.get());
+    if (asOf.filter(text -> text.matches("\\d+")).isPresent()) {
+      return new DeltaPin("versionAsOf", asOf.get());
     }
-    Row latest = spark.sql("DESCRIBE HISTORY " + table + " LIMIT 1").collectAsList().get(0);
-    return at(latest.<Long>getAs("version"));
+    Dataset<Row> latest = spark.sql("DESCRIBE HISTORY " + table + " LIMIT 1");
+    // Delta refuses a time after the last commit, though the table then stood as it does now.
+    return asOf
+        .map(time -> latest.where(col("timestamp").leq(try_to_timestamp(lit(time)))))
+        .orElse(latest)
+        .collectAsList()
+        .stream()
+        .findFirst()
+        .map(commit -> at(commit.<Long>getAs("version")))
+        .orElseGet(() -> new DeltaPin("timestampAsOf", asOf.orElseThrow()));
   }
 
   static DeltaPin at(long version) {

@@ -169,7 +169,7 @@ final class FolderTables implements SparkTables {
 
   private SparkTable columnar(String path, TableName name, String identity) {
     String pattern = Storage.asPattern(path);
-    Dataset<Row> frame = PartitionFolders.load(forColumnar(spark.read()), List.of(pattern));
+    Dataset<Row> frame = PartitionFolders.load(forColumnar(spark.read()), path, List.of(pattern));
     return SparkTable.pinned(frame, name, identity, new Snapshot("files as listed", false))
         .with(
             new StoredTimestamps(

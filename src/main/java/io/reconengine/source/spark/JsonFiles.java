@@ -10,7 +10,10 @@ import static org.apache.spark.sql.functions.regexp_replace;
 
 import io.reconengine.error.ReconException;
 import io.reconengine.platform.Storage;
+import io.reconengine.value.Leaves;
+import io.reconengine.value.Slots;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
@@ -19,6 +22,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Reads JSON as it was written: every scalar is text, and no record is dropped or repaired. */
@@ -27,6 +31,8 @@ final class JsonFiles {
   // read it as text.
   private static final String NEXT_NUMBER =
       "\\G((?:[^\"\\dNI-]++|\"(?:[^\"\\\\]++|\\\\.)*+\"|N(?!aN)|I(?!nfinity))*+)(-?\\d[\\d.eE+-]*+|NaN|-?Infinity)";
+
+  private static final String WAS_NUMBER = "\uFDD2";
 
   private JsonFiles() {}
 
@@ -41,9 +47,9 @@ final class JsonFiles {
             .format(asBytes ? "binaryFile" : "text")
             .options(settings)
             .load(Storage.asPattern(path));
-    if (!PartitionFolders.names(files).isEmpty()) {
+    if (!options.isOn("recursiveFileLookup") && !PartitionFolders.spelled(files, path).isEmpty()) {
       throw new ReconException(
-          "Cannot read %s: the columns that its folder names spell would go uncompared. Compare one folder at a time, or use Parquet or CSV."
+          "Cannot read %s: the columns that its folder names spell would go uncompared. Compare one folder at a time, use Parquet or CSV, or set options.recursiveFileLookup to true if the files hold them too."
               .formatted(path));
     }
     Column text = decoding.text(col(asBytes ? "content" : "value"));
@@ -51,7 +57,8 @@ final class JsonFiles {
         files.select(
             (asBytes && !wholeFiles ? explode(functions.split(text, "\\r?\\n")) : text)
                 .as("value"));
-    Column exact = regexp_replace(ltrim(col("value"), "\uFEFF"), NEXT_NUMBER, "$1\"$2\"");
+    Column exact =
+        regexp_replace(ltrim(col("value"), "\uFEFF"), NEXT_NUMBER, "$1\"" + WAS_NUMBER + "$2\"");
     try {
       Dataset<String> records =
           texts.where(col("value").rlike("\\S")).select(exact.as("value")).as(Encoders.STRING());
@@ -62,13 +69,33 @@ final class JsonFiles {
               .option("mode", "FAILFAST")
               .options(settings);
       StructType schema = JsonSchema.of(oneValueEach(records, settings), reader);
-      return reader.schema(schema).json(records);
+      return unmarked(reader.schema(schema).json(records));
     } catch (Exception e) {
       throw ReconException.cannot(
           "read " + path + " as JSON",
           e,
           "It is read as one UTF-8 record a line: set options.multiLine to true if records span lines, or options.encoding. Several records in one such file must form an array.");
     }
+  }
+
+  /**
+   * A field of mixed shapes is read as JSON text, in which numbers must lose their quotes again.
+   */
+  private static Dataset<Row> unmarked(Dataset<Row> rows) {
+    String marks = "\\A%1$s|\"%1$s([^\"]*)\"".formatted(WAS_NUMBER);
+    StructField[] fields = rows.schema().fields();
+    return rows.toDF(IntStream.range(0, fields.length).mapToObj(Slots::name).toArray(String[]::new))
+        .select(
+            IntStream.range(0, fields.length)
+                .mapToObj(
+                    i ->
+                        Leaves.map(
+                                col(Slots.name(i)),
+                                fields[i].dataType(),
+                                (text, type) -> regexp_replace(text, marks, "$1"))
+                            .cast(fields[i].dataType())
+                            .as(fields[i].name()))
+                .toArray(Column[]::new));
   }
 
   /** Spark reads a text's first value, and drops whatever follows it. */

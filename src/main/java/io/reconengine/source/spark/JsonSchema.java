@@ -29,7 +29,7 @@ final class JsonSchema {
   static StructType of(Dataset<String> records, DataFrameReader reader) {
     Column filled = regexp_replace(col("value"), NEXT_EMPTY_OBJECT, "$1{\"" + FILLER + "\":null}");
     Column named = regexp_replace(filled, NEXT_EMPTY_NAME, "$1\"" + NAMELESS + "\"");
-    return (StructType) restored(reader.json(records.select(named).as(Encoders.STRING())).schema());
+    return fields(reader.json(records.select(named).as(Encoders.STRING())).schema());
   }
 
   private static DataType restored(DataType type) {
@@ -39,6 +39,12 @@ final class JsonSchema {
     if (!(type instanceof StructType struct)) {
       return type;
     }
+    // Spark cannot build a struct of no fields.
+    StructType restored = fields(struct);
+    return restored.fields().length == 0 ? restored.add("", DataTypes.StringType) : restored;
+  }
+
+  private static StructType fields(StructType struct) {
     return new StructType(
         Stream.of(struct.fields())
             .filter(field -> !field.name().equals(FILLER))

@@ -2,10 +2,10 @@ package io.reconengine.source.spark;
 
 import static org.apache.spark.sql.functions.col;
 
+import io.reconengine.error.Names;
+import io.reconengine.error.ReconException;
 import io.reconengine.platform.SparkSql;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -23,17 +23,30 @@ import org.apache.spark.sql.types.StructField;
  */
 final class PartitionFolders {
   private static final String UNTYPED = "recon_engine_untyped";
+  private static final String IGNORE_FOLDERS = "recursiveFileLookup";
   private static final Pattern FOLDER = Pattern.compile("/([^/=]+)=[^/]*(?=/)");
 
   private PartitionFolders() {}
 
-  /** Loads files so that such columns are text. */
-  static Dataset<Row> load(DataFrameReader reader, List<String> patterns) {
+  /** Loads the files under a table's root so that such columns are text. */
+  static Dataset<Row> load(DataFrameReader reader, String root, List<String> patterns) {
     String[] paths = patterns.toArray(String[]::new);
     Dataset<Row> guessed = reader.load(paths);
-    Set<String> names = names(guessed);
-    if (names.isEmpty()) {
+    if (Stream.of(guessed.inputFiles()).limit(1).noneMatch(file -> FOLDER.matcher(file).find())) {
       return guessed;
+    }
+    // Of a column that the files hold too, Spark would give the folder's value and not theirs.
+    Dataset<Row> stored = reader.option(IGNORE_FOLDERS, true).load(paths);
+    List<String> held = List.of(stored.columns());
+    List<String> names =
+        Stream.of(guessed.columns()).filter(name -> Names.matching(name, held).isEmpty()).toList();
+    if (names.isEmpty()) {
+      return stored;
+    }
+    if (spelled(guessed, root).stream().anyMatch(name -> !Names.matching(name, held).isEmpty())) {
+      throw new ReconException(
+          "Cannot read %s: its files hold some of the columns that its folder names spell, but not %s. Set options.%s to true to compare only what the files hold."
+              .formatted(root, String.join(" or ", names), IGNORE_FOLDERS));
     }
     StructField[] fields =
         Stream.of(guessed.schema().fields())
@@ -46,6 +59,7 @@ final class PartitionFolders {
     // Spark takes only the type of such a column from a schema, so the mark is put on afterwards.
     Metadata mark = new MetadataBuilder().putBoolean(UNTYPED, true).build();
     return reader
+        .option(IGNORE_FOLDERS, false)
         .schema(DataTypes.createStructType(fields))
         .load(paths)
         .select(
@@ -62,25 +76,14 @@ final class PartitionFolders {
     return field.metadata().contains(UNTYPED);
   }
 
-  /**
-   * Spark puts them last, in the order of the folders, and leaves out those above the table's own.
-   */
-  static Set<String> names(Dataset<Row> files) {
-    List<String> folders =
-        Stream.of(files.inputFiles())
-            .limit(1)
-            .flatMap(file -> FOLDER.matcher(file).results())
-            // A name is escaped once in its folder's name, and again in the file's URI.
-            .map(folder -> FileUris.unescaped(FileUris.unescaped(folder.group(1))))
-            .toList();
-    String[] columns = files.columns();
-    Set<String> names = new HashSet<>();
-    for (int back = 1;
-        back <= Math.min(folders.size(), columns.length)
-            && folders.get(folders.size() - back).equals(columns[columns.length - back]);
-        back++) {
-      names.add(columns[columns.length - back]);
-    }
-    return names;
+  /** The names in the folders between the root and its first file. */
+  static List<String> spelled(Dataset<Row> files, String root) {
+    return Stream.of(files.inputFiles())
+        .limit(1)
+        .flatMap(file -> FOLDER.matcher(file).results())
+        .skip(FOLDER.matcher(root + "/").results().count())
+        // A name is escaped once in its folder's name, and again in the file's URI.
+        .map(folder -> FileUris.unescaped(FileUris.unescaped(folder.group(1))))
+        .toList();
   }
 }

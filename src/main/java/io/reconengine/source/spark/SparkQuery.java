@@ -18,7 +18,7 @@ final class SparkQuery {
   // resolve.
   private static final Pattern TABLE_NAME =
       Pattern.compile(
-          "(?i)(?:\\bfrom\\b|\\bjoin\\b|,)\\s*(?:`((?:[^`]|``)++)`|(\\w++))(?!\\s*[.(])");
+          "(?i)(?:\\bfrom\\b|\\bjoin\\b|,)(?:\\s|--[^\\r\\n]*+|/\\*(?s:.*?)\\*/)*+(?:`((?:[^`]|``)++)`|(\\w++))(?!\\s*[.(])");
 
   private SparkQuery() {}
 

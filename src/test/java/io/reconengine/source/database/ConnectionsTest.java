@@ -10,6 +10,7 @@ import io.reconengine.error.Reasons;
 import io.reconengine.source.Relation;
 import io.reconengine.source.Selection;
 import io.reconengine.source.dialect.Endpoint;
+import io.reconengine.testing.Cases;
 import io.reconengine.testing.TestPostgres;
 import io.reconengine.testing.TestSides;
 import io.reconengine.testing.TestSpark;
@@ -28,8 +29,11 @@ import java.util.concurrent.Executors;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -179,6 +183,34 @@ final class ConnectionsTest {
 
     assertThatThrownBy(() -> Reads.rows(selection))
         .hasMessageContainingAll("source table 'explosive'", "division by zero");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> rowsThatAPolicyHidesAreAnErrorUnlessThatIsMeant() {
+    TestPostgres.execute(
+        """
+        create schema policies; create role tenant login; grant usage on schema policies to tenant;
+        create table policies.shared as select generate_series(1, 2) id; grant select on policies.shared to tenant;
+        alter table policies.shared enable row level security; create policy own on policies.shared using (id = 1)""");
+    Cases cases = new Cases();
+    String side = "{url: '%s', user: tenant, schema: policies, options: {%s}}";
+    for (String report : List.of("count", "data")) {
+      cases
+          .add(report)
+          .source(side.formatted(TestPostgres.url(), ""), "shared")
+          .target("select 1 id")
+          .rules("{report_type: %s}".formatted(report))
+          .expectError("row-level security", "row_security = on");
+    }
+    cases
+        .add("meant")
+        .source(
+            side.formatted(
+                TestPostgres.url(), "sessionInitStatement: 'SET LOCAL row_security = on'"),
+            "shared")
+        .target("select 1 id")
+        .expect("{status: passed}");
+    return cases.unrecorded();
   }
 
   @Test

@@ -164,6 +164,18 @@ final class TextFilesTest {
             "values (1, '\uFFFD'), (2, 'y') t(a, b)")
         .expect(EQUAL);
 
+    unkeyed(
+            add("marked nulls.csv", "a,b\n1,\n2,NULL\n", "nullValue: 'NULL'"),
+            "values (1, ''), (2, null) t(a, b)")
+        .expect(EQUAL);
+
+    unkeyed(
+            add("mixed.json", "{\"v\":{\"n\":1,\"s\":\"1\"}}\n{\"v\":2}", ""),
+            "values ('{\"n\":1,\"s\":\"1\"}'), ('2') t(v)")
+        .expect(EQUAL);
+    add("map.json", "{\"id\":1,\"v\":{\"a\":\"x\"}}", "")
+        .target("select 1 id, map('a', 'x') v")
+        .expectError("from_json(to_json(`v`)");
     add("stream.json", JSON, "multiLine: true").expectError("one JSON value", "form an array");
     for (String joint : List.of("", " ,", "]  ")) {
       add("joined %d.json".formatted(joint.length()), JSON.replaceFirst("}\n", "}" + joint), "")
@@ -212,6 +224,28 @@ final class TextFilesTest {
         .target("select id from range(1, 3)")
         .expect(EQUAL);
     TestSpark.session().range(1).write().parquet(folder + "/yearly/2024");
+    String stored = "select 1 id, '01234' zip, 'a' v";
+    for (String format : List.of("csv", "parquet")) {
+      String side = "{path: '%s', format: %s}".formatted(folder, format);
+      for (String place : List.of(" both/ZIP=01234", " some/zip=01234/year=2024")) {
+        TestSpark.session()
+            .sql(stored)
+            .write()
+            .format(format)
+            .option("header", true)
+            .save(folder + "/" + format + place);
+      }
+      cases
+          .add(format + " both")
+          .source(side, format + " both")
+          .target(stored)
+          .expect("{status: passed}");
+      cases
+          .add(format + " some")
+          .source(side, format + " some")
+          .target(stored)
+          .expectError("but not year");
+    }
     cases
         .add("yearly")
         .source("{path: '%s', format: parquet}".formatted(folder), "yearly")
