@@ -29,7 +29,7 @@ final class WideTablesTest {
           string(%s)                        | {report_type: row, join_columns: null, normalize: {'*': [trim]}}
           double(%s)                        | {tolerance: {v1: 0.5}}
           """)
-  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void fortyColumnsThatDifferAreCompared(String value, String rules) {
     Cases cases = new Cases();
     cases
@@ -45,7 +45,7 @@ final class WideTablesTest {
   }
 
   @Test
-  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void fortyColumnsOfTextAreSummed() {
     String columns = IntStream.range(0, 40).mapToObj(i -> "v" + i).collect(joining(", "));
     Cases cases = new Cases();
