@@ -71,16 +71,15 @@ record ColumnPlanner(BoundRules rules, Zones zones) {
   /** A JSON file's objects arrive as structs of text, in which 1 and "1" look alike. */
   private static void requireComparable(
       MatchedColumn column, Optional<Field> field, ValueType own, ValueType other) {
-    if (field.filter(declared -> !declared.typed()).isPresent()
-        && ValueText.isNested(own)
-        && other instanceof ValueType.Json) {
+    if (field.map(Field::typed).orElse(true)) {
+      return;
+    }
+    if (ValueText.isNested(own) && other instanceof ValueType.Json) {
       throw new ReconException(
           "Cannot compare column '%s': a JSON file's nested values cannot be held exactly to a JSON or VARIANT column. Cast that column to a struct or an array in a transformation, or drop it."
               .formatted(column.name()));
     }
-    if (field.filter(declared -> !declared.typed()).isPresent()
-        && own instanceof ValueType.StructOf
-        && other instanceof ValueType.MapOf) {
+    if (own instanceof ValueType.StructOf && other instanceof ValueType.MapOf) {
       throw new ReconException(
           "Cannot compare column '%1$s': a JSON file's objects are read as structs, and the other side has a map. Give the file's side a transformation such as from_json(to_json(%2$s), 'map<string,string>')."
               .formatted(column.name(), SparkSql.name(column.name())));

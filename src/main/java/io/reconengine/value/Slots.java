@@ -7,6 +7,8 @@ import static org.apache.spark.sql.functions.struct;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /** Positional names for columns and fields, so that no user's name can clash or need quoting. */
 public final class Slots {
@@ -26,6 +28,12 @@ public final class Slots {
   /** The values as one struct. Spark cannot store an empty struct, so none gives a constant. */
   public static Column pack(List<Column> values) {
     return struct(named(values.isEmpty() ? List.of(lit(0)) : values));
+  }
+
+  /** The frame with its columns under positional names. */
+  public static Dataset<Row> renamed(Dataset<Row> rows) {
+    return rows.toDF(
+        IntStream.range(0, rows.columns().length).mapToObj(Slots::name).toArray(String[]::new));
   }
 
   /** The first columns of a frame with positional names. */

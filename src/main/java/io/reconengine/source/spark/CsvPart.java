@@ -16,7 +16,6 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
@@ -112,10 +111,10 @@ record CsvPart(
   /** A row for each match in the first column, with NULL there. The others are folders' names. */
   private static Dataset<Row> oneForEach(
       String pattern, Dataset<Row> rows, UnaryOperator<Column> text) {
-    List<Column> columns = Slots.columns(rows.columns().length);
-    Column matches = functions.regexp_extract_all(text.apply(columns.get(0)), lit(pattern), lit(0));
-    return rows.toDF(
-            IntStream.range(0, columns.size()).mapToObj(Slots::name).toArray(String[]::new))
+
+    Column matches =
+        functions.regexp_extract_all(text.apply(col(Slots.name(0))), lit(pattern), lit(0));
+    return Slots.renamed(rows)
         .withColumn(Slots.name(0), explode(matches))
         .withColumn(Slots.name(0), lit(null).cast("string"));
   }

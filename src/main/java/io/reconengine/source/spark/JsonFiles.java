@@ -47,7 +47,8 @@ final class JsonFiles {
             .format(asBytes ? "binaryFile" : "text")
             .options(settings)
             .load(Storage.asPattern(path));
-    if (!options.isOn("recursiveFileLookup") && !PartitionFolders.spelled(files, path).isEmpty()) {
+    if (!options.isOn(PartitionFolders.IGNORE_FOLDERS)
+        && !PartitionFolders.spelled(files, path).isEmpty()) {
       throw new ReconException(
           "Cannot read %s: the columns that its folder names spell would go uncompared. Compare one folder at a time, use Parquet or CSV, or set options.recursiveFileLookup to true if the files hold them too."
               .formatted(path));
@@ -84,7 +85,7 @@ final class JsonFiles {
   private static Dataset<Row> unmarked(Dataset<Row> rows) {
     String marks = "\\A%1$s|\"%1$s([^\"]*)\"".formatted(WAS_NUMBER);
     StructField[] fields = rows.schema().fields();
-    return rows.toDF(IntStream.range(0, fields.length).mapToObj(Slots::name).toArray(String[]::new))
+    return Slots.renamed(rows)
         .select(
             IntStream.range(0, fields.length)
                 .mapToObj(

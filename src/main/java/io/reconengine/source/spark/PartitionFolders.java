@@ -22,8 +22,11 @@ import org.apache.spark.sql.types.StructField;
  * Spark's guess loses digits.
  */
 final class PartitionFolders {
+  /** The option under which Spark reads every subfolder, and takes none for a partition. */
+  static final String IGNORE_FOLDERS = "recursiveFileLookup";
+
   private static final String UNTYPED = "recon_engine_untyped";
-  private static final String IGNORE_FOLDERS = "recursiveFileLookup";
+
   private static final Pattern FOLDER = Pattern.compile("/([^/=]+)=[^/]*(?=/)");
 
   private PartitionFolders() {}

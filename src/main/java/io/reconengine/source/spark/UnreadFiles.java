@@ -19,10 +19,11 @@ record UnreadFiles(SparkSession spark, String path, Location.Folder side) {
   void requireNone() {
     Optional<Path> local = Storage.local(path);
     local.ifPresent(this::requireNoneHidden);
-    if (local.filter(Files::isRegularFile).isPresent() || options().isOn("recursiveFileLookup")) {
+    if (local.filter(Files::isRegularFile).isPresent()
+        || options().isOn(PartitionFolders.IGNORE_FOLDERS)) {
       return;
     }
-    List<String> all = listed(options().with("recursiveFileLookup", "true"));
+    List<String> all = listed(options().with(PartitionFolders.IGNORE_FOLDERS, "true"));
     // Folders of the form name=value are read, provided that all files lie in alike ones.
     long layouts =
         all.stream().map(file -> file.replaceAll("=[^/]*|[^/]*\\z", "")).distinct().count();
@@ -34,7 +35,6 @@ record UnreadFiles(SparkSession spark, String path, Location.Folder side) {
   }
 
   private List<String> listed(TextOptions options) {
-
     return Stream.of(
             spark
                 .read()
